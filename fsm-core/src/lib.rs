@@ -1,0 +1,20 @@
+//! The run time of `fsm!`: what generated machines are built from, and the traits they share.
+//!
+//! Depend on `fsm-dsl`, which re-exports all of this.
+#![no_std]
+
+mod chart;
+mod clock;
+mod machine;
+mod observer;
+mod outcome;
+#[doc(hidden)]
+pub mod runtime;
+
+pub use chart::{Chart, StateId, StateInfo, StateKind, UnknownState};
+pub use clock::{Clock, Seconds};
+pub use machine::{Create, CreateAsync, Machine, NoEvent, Run, RunAsync};
+#[cfg(feature = "tracing")]
+pub use observer::Tracing;
+pub use observer::{Observer, Step};
+pub use outcome::{Outcome, Refusal, Refused};

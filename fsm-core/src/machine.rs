@@ -1,0 +1,179 @@
+//! The operations of every machine, for generic code.
+//!
+//! Context and arguments travel as tuples, and every operation returns a `Result`, whose error is
+//! [`Infallible`](core::convert::Infallible) for a machine without `error`.
+
+use core::fmt::Debug;
+
+use crate::clock::{NEVER, Span};
+use crate::runtime::{Command, Failure, Reply};
+use crate::{Chart, Clock, Outcome, Refused, StateId};
+
+/// The event type of a machine that declares none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum NoEvent {}
+
+/// What any `fsm!` machine can tell about itself.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not an `fsm!` machine")]
+pub trait Machine: Sized {
+    /// What `handle` takes.
+    type Event;
+    /// The view that [`state`](Self::state) returns.
+    type State: Copy + Debug + Eq;
+    /// The flat enum of its states.
+    type StateId: StateId;
+    /// The type of its time step, or `()`.
+    type Clock: Clock;
+    /// Its `error` type, or `Infallible`.
+    type Error;
+
+    /// What lives on the stack during one call.
+    #[doc(hidden)]
+    type Work: Default;
+    /// The ways in which it can finish.
+    #[doc(hidden)]
+    type Final;
+    #[doc(hidden)]
+    type Failure: Failure<Error = Self::Error>;
+
+    /// The shape of the machine.
+    const CHART: &'static Chart = <Self::StateId as StateId>::CHART;
+
+    /// A view of the active states to `match` on.
+    fn state(&self) -> Self::State;
+
+    /// Whether a state is active.
+    fn is_in(&self, id: Self::StateId) -> bool;
+
+    /// The active leaves, in written order.
+    fn leaves(&self) -> impl Iterator<Item = Self::StateId>;
+
+    /// Whether the machine has reached its end.
+    #[inline]
+    fn is_finished(&self) -> bool {
+        self.ending().is_some()
+    }
+
+    /// The time until the next timer is due.
+    #[inline]
+    fn next_deadline(&self) -> Option<Self::Clock> {
+        let left = self.time_left();
+        (left != NEVER).then(|| Self::Clock::covering(left.max(0)))
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    fn ending(&self) -> Option<Self::Final> {
+        None
+    }
+
+    /// Negative when a timer is overdue.
+    #[doc(hidden)]
+    #[inline]
+    fn time_left(&self) -> Span {
+        NEVER
+    }
+}
+
+/// The result of `try_handle`.
+type Tried<M> = Result<Outcome, Refused<<M as Machine>::Event, <M as Machine>::State>>;
+
+/// Declares the sync or the async form of the two traits, so that they cannot drift apart.
+macro_rules! operations {
+    ($create:ident, $run:ident, $hint:literal $(, $async:ident, $await:ident)?) => {
+        /// Starts a machine from a tuple of arguments and a tuple of context.
+        #[diagnostic::on_unimplemented(
+            message = "`{Self}` cannot be started from the arguments `{Arguments}` and the context `{Context}`",
+            note = $hint
+        )]
+        #[allow(async_fn_in_trait, reason = "the futures are `Send` whenever their contents are")]
+        pub trait $create<Arguments, Context>: Machine {
+            #[doc(hidden)]
+            $($async)? fn start(arguments: Arguments, context: Context) -> (Self, Self::Failure);
+
+            /// Enters the initial states, as `new` does.
+            ///
+            /// # Errors
+            /// The first error that no `catch` rule takes.
+            #[inline]
+            $($async)? fn create(arguments: Arguments, context: Context) -> Result<Self, Self::Error> {
+                let (machine, failure) = Self::start(arguments, context)$(.$await)?;
+                failure.or(machine)
+            }
+        }
+
+        /// Drives a machine with a tuple of context.
+        ///
+        /// Each method fails with the first error that no `catch` rule takes.
+        #[diagnostic::on_unimplemented(
+            message = "`{Self}` cannot be run with the context `{Context}`",
+            note = $hint
+        )]
+        #[allow(async_fn_in_trait, reason = "the futures are `Send` whenever their contents are")]
+        pub trait $run<Context>: Machine {
+            /// `late` is how long ago the timer that caused this was due.
+            #[doc(hidden)]
+            $($async)? fn perform(
+                &mut self,
+                command: Command<Self::Event, Self::Clock>,
+                late: Span,
+                work: &mut Self::Work,
+                context: Context,
+            ) -> Reply<Self::Event, Self::Failure>;
+
+            #[doc(hidden)]
+            #[inline]
+            $($async)? fn perform_alone(
+                &mut self,
+                command: Command<Self::Event, Self::Clock>,
+                context: Context,
+            ) -> Result<crate::runtime::Handling<Self::Event>, Self::Error> {
+                let reply = self.perform(command, 0, &mut Self::Work::default(), context)$(.$await)?;
+                reply.failure.or(reply.handling)
+            }
+
+            /// Offers an event to the machine.
+            #[inline]
+            $($async)? fn handle(&mut self, event: Self::Event, context: Context) -> Result<Outcome, Self::Error> {
+                Ok(self.perform_alone(Command::Handle(event), context)$(.$await)??.outcome())
+            }
+
+            /// Offers an event, and gives it back if it is neither handled nor kept.
+            #[inline]
+            $($async)? fn try_handle(&mut self, event: Self::Event, context: Context) -> Result<Tried<Self>, Self::Error> {
+                Ok(self.perform_alone(Command::Handle(event), context)$(.$await)??.or_refused(self))
+            }
+
+            /// Runs one frame.
+            #[inline]
+            $($async)? fn update(&mut self, step: Self::Clock, context: Context) -> Result<(), Self::Error> {
+                self.perform_alone(Command::Update(step), context)$(.$await)?.map(drop)
+            }
+
+            /// Moves clocks and fires timers, and nothing else.
+            #[inline]
+            $($async)? fn advance(&mut self, step: Self::Clock, context: Context) -> Result<(), Self::Error> {
+                self.perform_alone(Command::Advance(step), context)$(.$await)?.map(drop)
+            }
+
+            /// Runs the `exit` bodies of the active states.
+            #[inline]
+            $($async)? fn stop(mut self, context: Context) -> Result<(), Self::Error> {
+                self.perform_alone(Command::Stop, context)$(.$await)?.map(drop)
+            }
+        }
+    };
+}
+
+operations!(
+    Create,
+    Run,
+    "`with (…)` gives an embedded machine its context, and an async one is written `= async Name`"
+);
+operations!(
+    CreateAsync,
+    RunAsync,
+    "`with (…)` gives an embedded machine its context, and `= async Name` is only for an `async machine`",
+    async,
+    await
+);

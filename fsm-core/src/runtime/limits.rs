@@ -1,0 +1,65 @@
+//! What keeps a call finite, and the panics when it cannot go on.
+
+use super::Span;
+
+#[cold]
+pub(super) fn exceeded(machine: &str, what: &str, setting: &str) -> ! {
+    panic!("`{machine}` {what}; if that is intended, raise `#[fsm({setting} = …)]`")
+}
+
+#[cold]
+#[track_caller]
+pub fn interrupted(machine: &str) -> ! {
+    panic!(
+        "`{machine}` cannot be used again: a panic or a dropped future interrupted it between two states"
+    )
+}
+
+/// A value for the outline that stands in for a chart with errors, which is never run.
+#[must_use]
+pub const fn any<T>() -> T {
+    panic!("this chart has errors")
+}
+
+/// Counts the steps that a machine takes without coming to rest.
+pub struct Steps<const LIMIT: u32> {
+    taken: u32,
+    late: Span,
+}
+
+impl<const LIMIT: u32> Steps<LIMIT> {
+    pub const NONE: Self = Self { taken: 0, late: -1 };
+
+    #[inline]
+    pub fn count(&mut self, machine: &str) {
+        if self.taken == LIMIT {
+            exceeded(machine, "took too many steps without settling", "steps");
+        }
+        self.taken += 1;
+    }
+
+    /// Counts a timer, starting afresh if time has passed since the last one.
+    #[inline]
+    pub fn count_timer(&mut self, late: Span, machine: &str) {
+        if late != self.late {
+            *self = Self { taken: 0, late };
+        }
+        self.count(machine);
+    }
+}
+
+/// The states that have been polled in this frame.
+pub struct Polled<const WORDS: usize>([u64; WORDS]);
+
+impl<const WORDS: usize> Polled<WORDS> {
+    pub const NONE: Self = Self([0; WORDS]);
+
+    /// Marks a state, and tells whether this is its first time.
+    #[inline(always)]
+    pub fn insert(&mut self, state: usize) -> bool {
+        let (word, bit) = (&mut self.0[state / 64], 1 << (state % 64));
+        let first = *word & bit == 0;
+        *word |= bit;
+        first
+    }
+}

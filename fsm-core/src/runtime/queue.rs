@@ -1,0 +1,111 @@
+//! Events that wait: raised ones on the stack, deferred ones in the machine.
+
+use arrayvec::ArrayVec;
+
+use super::Handling;
+use super::limits::exceeded;
+use crate::Outcome;
+
+/// A ring whose slots are written only when first used, so that an unused queue costs nothing.
+pub struct Queue<T, const N: usize> {
+    slots: ArrayVec<Option<T>, N>,
+    head: usize,
+    len: usize,
+}
+
+impl<T, const N: usize> Default for Queue<T, N> {
+    #[inline]
+    fn default() -> Self {
+        Self { slots: ArrayVec::new(), head: 0, len: 0 }
+    }
+}
+
+impl<T, const N: usize> Queue<T, N> {
+    #[inline]
+    pub fn push(&mut self, item: T, machine: &str) {
+        if self.len == N {
+            exceeded(machine, "raised too many events at once", "queue");
+        }
+        match self.slots.get_mut((self.head + self.len) % N) {
+            Some(slot) => *slot = Some(item),
+            None => self.slots.push(Some(item)),
+        }
+        self.len += 1;
+    }
+
+    #[inline]
+    pub fn pop(&mut self) -> Option<T> {
+        self.len = self.len.checked_sub(1)?;
+        let item = self.slots.get_mut(self.head)?.take();
+        self.head = (self.head + 1) % N;
+        item
+    }
+
+    #[inline]
+    #[must_use]
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+}
+
+/// Deferred events, oldest first.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Kept<Event, const N: usize>(ArrayVec<Event, N>);
+
+impl<Event, const N: usize> Kept<Event, N> {
+    pub const EMPTY: Self = Self(ArrayVec::new_const());
+
+    /// Stores the event if that is what the rules chose.
+    #[inline]
+    pub fn store(&mut self, handling: Handling<Event>, machine: &'static str) -> Handling<Event> {
+        let Handling::Keep(event) = handling else { return handling };
+        match self.0.try_push(event) {
+            Ok(()) => Handling::Taken(Outcome::Deferred),
+            Err(full) => Handling::Full(full.element(), machine),
+        }
+    }
+
+    /// Removes the event at `next`, to offer it again.
+    #[inline]
+    pub fn take(&mut self, next: usize) -> Option<Event> {
+        self.0.pop_at(next)
+    }
+
+    /// Puts an event that was deferred again back in its place, and moves past it.
+    #[inline]
+    pub fn put_back(&mut self, next: &mut usize, handling: Handling<Event>) {
+        if let Handling::Keep(event) = handling {
+            self.0.insert(*next, event);
+            *next += 1;
+        } else {
+            handling.outcome();
+        }
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    #[must_use]
+    pub fn as_slice(&self) -> &[Event] {
+        &self.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Queue;
+
+    #[test]
+    fn a_queue_keeps_order_as_it_wraps() {
+        let mut queue = Queue::<u32, 3>::default();
+        queue.push(0, "M");
+        for next in (1..20).step_by(2) {
+            queue.push(next, "M");
+            queue.push(next + 1, "M");
+            assert_eq!([queue.pop(), queue.pop()], [Some(next - 1), Some(next)]);
+        }
+        assert_eq!([queue.pop(), queue.pop()], [Some(20), None]);
+    }
+}

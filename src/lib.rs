@@ -1,0 +1,14 @@
+#![doc = include_str!("../README.md")]
+#![no_std]
+
+pub use fsm_core::*;
+#[doc(hidden)]
+pub use fsm_macros::compile as __compile;
+
+/// Compiles statecharts to enums and `match`.
+#[doc = include_str!("../docs/language.md")]
+#[macro_export]
+macro_rules! fsm {
+    // Passing `$crate` lets the dependency be renamed or re-exported.
+    ($($chart:tt)*) => { $crate::__compile! { $crate; $($chart)* } };
+}
