@@ -23,6 +23,10 @@ const NANOS_PER_SECOND: f64 = 1e9;
     label = "use `Duration`, `f32` or `f64` (seconds), or `u32` or `u64` (ticks)"
 )]
 pub trait Clock: Copy + Debug + PartialOrd + Send + Sync + 'static {
+    /// A post office sorts together the letters of `1 << SLOT_BITS` units: about a millisecond.
+    #[doc(hidden)]
+    const SLOT_BITS: u32 = 20;
+
     /// The length of a time step. Panics if it is negative, infinite or NaN.
     #[doc(hidden)]
     fn step(self) -> Span;
@@ -87,6 +91,8 @@ impl Clock for () {
 macro_rules! tick_clock {
     ($($ticks:ty),*) => {$(
         impl Clock for $ticks {
+            const SLOT_BITS: u32 = 0;
+
             #[inline]
             fn step(self) -> Span {
                 self.delay()

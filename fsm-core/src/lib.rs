@@ -3,11 +3,16 @@
 //! Depend on `fsm-dsl`, which re-exports all of this.
 #![no_std]
 
+#[cfg(feature = "messages")]
+extern crate alloc;
+
 mod chart;
 mod clock;
 mod machine;
 mod observer;
 mod outcome;
+#[cfg(feature = "messages")]
+mod post;
 #[doc(hidden)]
 pub mod runtime;
 
@@ -18,3 +23,5 @@ pub use machine::{Create, CreateAsync, Machine, NoEvent, Run, RunAsync};
 pub use observer::Tracing;
 pub use observer::{Observer, Step};
 pub use outcome::{Outcome, Refusal, Refused};
+#[cfg(feature = "messages")]
+pub use post::*;

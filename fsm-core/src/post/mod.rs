@@ -1,0 +1,17 @@
+//! Messages between machines.
+//!
+//! A [`PostOffice`] keeps its letters in a `schedule`, which keeps the distant ones in a timing
+//! `wheel` of `bucket`s.
+
+mod bucket;
+mod letter;
+mod office;
+#[cfg(feature = "serde")]
+mod saving;
+mod schedule;
+mod wheel;
+
+pub use letter::{
+    EndlessReplies, Letter, ReturnReason, ReturnedLetter, ReturnedLetters, Ticket, Tickets,
+};
+pub use office::PostOffice;

@@ -1,0 +1,75 @@
+//! A post office is saved as its time and a list of its letters, with no trace of the wheel.
+
+use alloc::vec::Vec;
+
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::office::Envelope;
+use super::{PostOffice, ReturnReason, Ticket};
+use crate::Clock;
+use crate::clock::{NEVER, Span};
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "PostOffice")]
+struct Saved<Envelope> {
+    now: Span,
+    sent: u64,
+    reply_limit: u32,
+    pending: Vec<(Ticket, Envelope)>,
+    returned: Vec<(Span, Envelope, ReturnReason)>,
+}
+
+impl<Envelope> Saved<Envelope> {
+    /// Expects the letters by serial number.
+    fn check(&self) -> Result<(), &'static str> {
+        let tickets = || self.pending.iter().map(|(ticket, _)| ticket);
+        let returned = self.returned.iter().map(|&(due, ..)| due);
+        let mut dues = tickets().map(|ticket| ticket.due).chain(returned);
+        if !(0..NEVER).contains(&self.now) || dues.any(|due| due < 0) {
+            Err("the saved post office has a time that is out of range")
+        } else if !tickets().is_sorted_by(|earlier, later| earlier.serial < later.serial) {
+            Err("the saved post office has two letters with the same serial number")
+        } else if self.sent > u64::MAX / 2 || tickets().any(|ticket| ticket.serial >= self.sent) {
+            Err("the saved post office's count of sent letters does not fit its letters")
+        } else {
+            Ok(())
+        }
+    }
+}
+
+impl<Address: Serialize, Message: Serialize, C> Serialize for PostOffice<Address, Message, C> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut pending: Vec<_> = self.schedule.iter().collect();
+        pending.sort_unstable_by_key(|&(ticket, _)| ticket);
+        let returned = self.returned.iter().map(|(due, envelope, why)| (*due, envelope, *why));
+        let (now, sent, reply_limit) = (self.schedule.now(), self.sent, self.reply_limit);
+        Saved { now, sent, reply_limit, pending, returned: returned.collect() }
+            .serialize(serializer)
+    }
+}
+
+impl<'de, Address, Message, C> Deserialize<'de> for PostOffice<Address, Message, C>
+where
+    Address: Deserialize<'de>,
+    Message: Deserialize<'de>,
+    C: Clock,
+{
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut saved = Saved::<Envelope<Address, Message>>::deserialize(deserializer)?;
+        saved.pending.sort_unstable_by_key(|(ticket, _)| ticket.serial);
+        saved.check().map_err(D::Error::custom)?;
+        // The schedule takes what is due in delivery order, and the rest as it was sent.
+        saved.pending.sort_by_key(|(ticket, _)| ticket.due.min(saved.now + 1));
+
+        let mut office = Self::new();
+        office.sent = saved.sent;
+        office.reply_limit = saved.reply_limit;
+        office.returned = saved.returned;
+        office.schedule.advance(saved.now);
+        for (ticket, envelope) in saved.pending {
+            office.schedule.insert(ticket, envelope);
+        }
+        Ok(office)
+    }
+}

@@ -1,0 +1,140 @@
+//! A hierarchical timing wheel, which hands out entries one slot of time after another.
+//!
+//! An entry's level is the highest digit in which its slot differs from the cursor, and its bucket
+//! is that digit. A bucket is spread over the levels below only when they are empty, so every
+//! bucket stays in the order sent, and a ticket alone says where its entry is.
+
+use alloc::vec::Vec;
+use core::mem;
+
+use super::Ticket;
+use super::bucket::{Bucket, Entry};
+use crate::clock::Span;
+
+const DIGIT_BITS: u32 = 8;
+const DIGITS: usize = 1 << DIGIT_BITS;
+
+#[derive(Clone)]
+pub(super) struct Wheel<T> {
+    /// A slot spans `1 << slot_bits` units of time.
+    slot_bits: u32,
+    /// Every entry is in a later slot than this.
+    cursor: u64,
+    /// Level after level, as many as have been needed.
+    buckets: Vec<Bucket<T>>,
+    /// A bit for each bucket that has entries. The lowest is the one that is due first.
+    occupied: Vec<u64>,
+}
+
+impl<T> Wheel<T> {
+    pub const fn new(slot_bits: u32) -> Self {
+        Self { slot_bits, cursor: 0, buckets: Vec::new(), occupied: Vec::new() }
+    }
+
+    /// Whether this time lies in a slot that has yet to be handed out.
+    #[inline]
+    pub fn covers(&self, due: Span) -> bool {
+        self.slot(due) > self.cursor
+    }
+
+    /// Adds an entry whose time the wheel [`covers`](Self::covers).
+    #[inline]
+    pub fn insert(&mut self, entry: Entry<T>) {
+        let index = self.index(entry.ticket.due);
+        if index >= self.buckets.len() {
+            self.add_levels(index);
+        }
+        let bucket = &mut self.buckets[index];
+        if bucket.is_empty() {
+            self.occupied[index / 64] |= 1 << (index % 64);
+        }
+        bucket.push(entry);
+    }
+
+    pub fn find(&mut self, ticket: Ticket) -> Option<&mut Entry<T>> {
+        let index = self.index(ticket.due);
+        self.buckets.get_mut(index)?.find(ticket)
+    }
+
+    /// Hands out the next slot that has entries and starts by `now`, or else moves on to `now`.
+    pub fn next_slot(&mut self, now: Span) -> Option<Bucket<T>> {
+        let target = self.slot(now);
+        while self.cursor < target
+            && let Some(index) = self.first_occupied()
+            && self.first_slot(index) <= target
+        {
+            self.cursor = self.first_slot(index);
+            let bucket = self.take(index);
+            let slot = if index < DIGITS { bucket } else { self.spread(bucket) };
+            if !slot.is_empty() {
+                return Some(slot);
+            }
+        }
+        self.cursor = target;
+        None
+    }
+
+    /// The buckets that have entries, earliest first.
+    pub fn buckets(&self) -> impl Iterator<Item = &Bucket<T>> {
+        self.buckets.iter().filter(|bucket| !bucket.is_empty())
+    }
+
+    pub fn drop_cancelled(&mut self) {
+        for index in 0..self.buckets.len() {
+            if !self.buckets[index].is_empty() {
+                let entries = self.take(index).into_chunks().flatten();
+                entries.filter(|entry| entry.item.is_some()).for_each(|entry| self.insert(entry));
+            }
+        }
+    }
+
+    /// Moves entries to lower levels, and returns those of the cursor's own slot.
+    fn spread(&mut self, bucket: Bucket<T>) -> Bucket<T> {
+        let mut current = Bucket::default();
+        for chunk in bucket.into_chunks() {
+            for entry in chunk {
+                if self.covers(entry.ticket.due) {
+                    self.insert(entry);
+                } else {
+                    current.push(entry);
+                }
+            }
+        }
+        current
+    }
+
+    fn take(&mut self, index: usize) -> Bucket<T> {
+        self.occupied[index / 64] &= !(1 << (index % 64));
+        mem::take(&mut self.buckets[index])
+    }
+
+    #[cold]
+    fn add_levels(&mut self, index: usize) {
+        let count = (index + 1).next_multiple_of(DIGITS);
+        self.buckets.resize_with(count, Bucket::default);
+        self.occupied.resize(count / 64, 0);
+    }
+
+    #[inline]
+    fn slot(&self, time: Span) -> u64 {
+        time.cast_unsigned() >> self.slot_bits
+    }
+
+    #[inline]
+    fn index(&self, due: Span) -> usize {
+        let slot = self.slot(due);
+        let level = ((slot ^ self.cursor) | 1).ilog2() / DIGIT_BITS;
+        level as usize * DIGITS + (slot >> (level * DIGIT_BITS)) as usize % DIGITS
+    }
+
+    fn first_occupied(&self) -> Option<usize> {
+        let word = self.occupied.iter().position(|&bits| bits != 0)?;
+        Some(word * 64 + self.occupied[word].trailing_zeros() as usize)
+    }
+
+    fn first_slot(&self, index: usize) -> u64 {
+        let shift = (index / DIGITS) as u32 * DIGIT_BITS;
+        let higher_digits = self.cursor >> shift >> DIGIT_BITS << DIGIT_BITS;
+        (higher_digits | (index % DIGITS) as u64) << shift
+    }
+}
