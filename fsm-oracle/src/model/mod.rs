@@ -1,0 +1,98 @@
+//! A chart as plain data. States and variables are named by their index in the [`Machine`].
+
+mod code;
+mod rule;
+mod tree;
+
+pub use code::{Block, Statement, Test, Value, Variable};
+pub use rule::{Arm, Caught, Delay, Goal, Message, Name, Path, Pattern, Payload, Rule, Trigger};
+pub use tree::Scope;
+
+/// The index of the machine itself among its states.
+pub const ROOT: usize = 0;
+
+/// One `machine`.
+#[derive(Clone, Debug, Default)]
+pub struct Machine {
+    /// The name of its type.
+    pub name: String,
+    /// The machine itself, then its states in written order.
+    pub states: Vec<State>,
+    /// Every argument, local and binding.
+    pub variables: Vec<Variable>,
+    /// What each event carries.
+    pub events: Vec<Payload>,
+    /// What each signal carries.
+    pub signals: Vec<Payload>,
+    /// The host's event type, if it takes that and declares none.
+    pub inherited_events: Option<String>,
+    /// The type of its time step.
+    pub clock: Option<&'static str>,
+    /// Whether it is lent a [`World`](crate::world::World).
+    pub has_context: bool,
+    /// Whether it declares `error`.
+    pub is_fallible: bool,
+    /// Whether it is an `async machine`.
+    pub is_async: bool,
+    /// Whether it derives serde's traits.
+    pub is_saved: bool,
+    /// Its `deferred` setting.
+    pub kept_limit: Option<usize>,
+}
+
+/// The keyword that declares a state.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Kind {
+    /// `state`, or the machine.
+    #[default]
+    State,
+    /// `region`
+    Region,
+    /// `final`
+    Final,
+}
+
+/// A state, a region, a final or the machine.
+#[derive(Clone, Debug, Default)]
+pub struct State {
+    /// Its keyword.
+    pub kind: Kind,
+    /// Only the machine has none.
+    pub parent: Option<usize>,
+    /// In written order.
+    pub children: Vec<usize>,
+    /// The variables that it is entered with.
+    pub arguments: Vec<usize>,
+    /// The variables that it declares, with their first values.
+    pub locals: Vec<(usize, Value)>,
+    /// Empty where there is no `enter` body.
+    pub enter: Block,
+    /// Empty where there is no `exit` body.
+    pub exit: Block,
+    /// Empty where there is no `update` body.
+    pub update: Block,
+    /// Its histories.
+    pub histories: Vec<History>,
+    /// Its `initial`, `while` and `defer` items too, in written order.
+    pub rules: Vec<Rule>,
+    /// The machine that it embeds, with the arguments for that.
+    pub embedded: Option<(Machine, Vec<Value>)>,
+    /// Whether its children are written before its other items.
+    pub children_first: bool,
+}
+
+impl State {
+    /// Its arguments and locals.
+    pub fn data(&self) -> Vec<usize> {
+        self.arguments.iter().copied().chain(self.locals.iter().map(|local| local.0)).collect()
+    }
+}
+
+/// A `history` or `deep history`.
+#[derive(Clone, Debug)]
+pub struct History {
+    /// Whether it restores every level.
+    pub is_deep: bool,
+    /// Where it goes before the first visit.
+    pub default: Option<(Vec<Path>, Block)>,
+}
