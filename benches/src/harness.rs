@@ -37,16 +37,16 @@ impl Bench {
             return;
         }
         self.compared += 1;
-        let mut contenders = Contenders(Vec::new());
+        let mut contenders = Contenders { entered: Vec::new(), rounds: ROUNDS };
         enter(&mut contenders);
-        for round in 0..ROUNDS {
+        for round in 0..contenders.rounds {
             contenders.run_round(name, round);
         }
 
         println!("### {name}\n\n| Contender | ns per {unit} | Ratio |\n| --- | ---: | ---: |");
-        for Contender { name, best, .. } in &contenders.0 {
+        for Contender { name, best, .. } in &contenders.entered {
             let nanos = best.as_secs_f64() * 1e9 / count as f64;
-            let ratio = best.div_duration_f64(contenders.0[0].best);
+            let ratio = best.div_duration_f64(contenders.entered[0].best);
             println!("| {name} | {nanos:.2} | {ratio:.2} |");
         }
         println!();
@@ -54,7 +54,11 @@ impl Bench {
 }
 
 /// The rivals in one comparison.
-pub struct Contenders<'a>(Vec<Contender<'a>>);
+pub struct Contenders<'a> {
+    entered: Vec<Contender<'a>>,
+    /// Lower it where a round takes seconds.
+    pub rounds: usize,
+}
 
 struct Contender<'a> {
     name: String,
@@ -66,15 +70,15 @@ impl<'a> Contenders<'a> {
     /// `round` does one timed round and returns its checksum. It may keep state between rounds.
     pub fn add(&mut self, name: &str, round: impl FnMut() -> u64 + 'a) {
         let round = Box::new(round);
-        self.0.push(Contender { name: name.to_owned(), round, best: Duration::MAX });
+        self.entered.push(Contender { name: name.to_owned(), round, best: Duration::MAX });
     }
 
     /// Each round starts with another contender, so that none always finds the caches cold.
     fn run_round(&mut self, comparison: &str, round: usize) {
         let mut agreed = None;
-        let count = self.0.len();
+        let count = self.entered.len();
         for turn in 0..count {
-            let contender = &mut self.0[(round + turn) % count];
+            let contender = &mut self.entered[(round + turn) % count];
             let start = Instant::now();
             let checksum = black_box((contender.round)());
             contender.best = contender.best.min(start.elapsed());

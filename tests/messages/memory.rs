@@ -26,7 +26,8 @@ fn a_burst_takes_little_more_than_its_letters_and_gives_it_back() {
             post.send_after(u64::from(message % 5000), 0, 1, message);
         }
     });
-    assert!(full.bytes_current < i64::from(MANY) * 40, "{full:?}");
+    // A letter takes 32 bytes, and each of a level's 512 buckets has a part-filled chunk of 2 KiB.
+    assert!(full.bytes_current < i64::from(MANY) * 32 + 512 * 2048, "{full:?}");
 
     let emptied = measure(|| {
         post.advance(5000);

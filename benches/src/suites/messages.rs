@@ -12,42 +12,45 @@ use hierarchical_hash_wheel_timer::wheels::quad_wheel::QuadWheelWithOverflow;
 
 use crate::harness::{Bench, mix};
 
-const FRAME_MILLIS: u32 = 16;
+const FRAME_MILLIS: u64 = 16;
 const LONGEST_MILLIS: u64 = 60_000;
 const NANOS_PER_MILLI: u64 = 1_000_000;
-/// Enough for a minute and a half to pass, so that no round misses a wheel's costly turns.
-const DELIVERIES: usize = 3_000_000;
+const FRAME_NANOS: u64 = FRAME_MILLIS * NANOS_PER_MILLI;
+
+/// Nearly five minutes pass in a round of this, so that none misses a wheel's costliest turn.
+const MANY: Load = Load { pending: 1_000_000, deliveries: 9_000_000 };
+const FEW: Load = Load { pending: 1_000, deliveries: 200_000 };
 
 pub fn run(bench: &mut Bench) {
-    let work = (DELIVERIES, "message");
-    for pending in [1_000_000, 1_000] {
-        let name = |clock| format!("messages: {pending} pending, {clock}");
+    let millis = |random| up_to(LONGEST_MILLIS, random);
+    let nanos = |random| up_to(LONGEST_MILLIS * NANOS_PER_MILLI, random);
+    let on_ticks = || Post::new(FRAME_MILLIS, |ticks| ticks);
+    let on_durations = || Post::new(Duration::from_nanos(FRAME_NANOS), Duration::from_nanos);
 
-        bench.compare(&name("ticks"), work, |contenders| {
-            let delay = |rng: &mut Rng| rng.u64(1..=LONGEST_MILLIS);
-            let frame = u64::from(FRAME_MILLIS);
-            contenders.add("`PostOffice`", hold(Post::new(frame, |ticks| ticks), pending, delay));
-            contenders.add("`BinaryHeap`", hold(Heap::new(frame), pending, delay));
-            contenders.add(Wheel::NAME, hold(Wheel::default(), pending, delay));
+    for load in [MANY, FEW] {
+        let name = |what| format!("messages: {} pending, {what}", load.pending);
+        let work = (load.deliveries, "message");
+
+        bench.compare(&name("beside a wheel"), work, |contenders| {
+            let whole_millis = move |random| millis(random) * NANOS_PER_MILLI;
+            contenders.add("`PostOffice`, ticks", load.hold(on_ticks(), millis));
+            contenders.add("`PostOffice`, `Duration`", load.hold(on_durations(), whole_millis));
+            contenders.add("`hierarchical_hash_wheel_timer`", load.hold(Wheel::default(), millis));
         });
 
-        let post = || Post::new(Duration::from_millis(FRAME_MILLIS.into()), Duration::from_nanos);
-        let heap = || Heap::new(u64::from(FRAME_MILLIS) * NANOS_PER_MILLI);
-        bench.compare(&name("`Duration` in whole milliseconds"), work, |contenders| {
-            let millis = |rng: &mut Rng| rng.u64(1..=LONGEST_MILLIS);
-            let nanos = move |rng: &mut Rng| millis(rng) * NANOS_PER_MILLI;
-            contenders.add("`PostOffice`", hold(post(), pending, nanos));
-            contenders.add("`BinaryHeap`", hold(heap(), pending, nanos));
-            contenders.add(Wheel::NAME, hold(Wheel::default(), pending, millis));
-        });
-
-        // The other wheel counts whole milliseconds, so it cannot deliver these in order.
-        bench.compare(&name("`Duration` in nanoseconds"), work, |contenders| {
-            let nanos = |rng: &mut Rng| rng.u64(1..=LONGEST_MILLIS * NANOS_PER_MILLI);
-            contenders.add("`PostOffice`", hold(post(), pending, nanos));
-            contenders.add("`BinaryHeap`", hold(heap(), pending, nanos));
+        // The other wheel counts whole milliseconds, so it could not deliver these in order.
+        bench.compare(&name("beside a heap"), work, |contenders| {
+            contenders.rounds = 3;
+            contenders.add("`PostOffice`, `Duration`", load.hold(on_durations(), nanos));
+            contenders.add("`BinaryHeap`", load.hold(Heap::default(), nanos));
         });
     }
+}
+
+/// Scales a random number to `1..=most`.
+#[inline]
+fn up_to(most: u64, random: u64) -> u64 {
+    1 + ((u128::from(random) * u128::from(most)) >> 64) as u64
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -66,28 +69,37 @@ trait Queue {
     fn frame(&mut self, answer: impl FnMut(Mail) -> (u64, Mail));
 }
 
-/// Fills the queue, and returns a round of deliveries that keeps it as full.
-fn hold(
-    mut queue: impl Queue,
+#[derive(Clone, Copy)]
+struct Load {
     pending: u32,
-    delay: impl Fn(&mut Rng) -> u64,
-) -> impl FnMut() -> u64 {
-    let mut rng = Rng::with_seed(1);
-    for from in 0..pending {
-        let kind = if rng.bool() { Message::Damage } else { Message::Heal };
-        queue.send(delay(&mut rng), (from, rng.u32(..pending), kind(rng.u16(..))));
-    }
-    move || {
-        let (mut checksum, mut delivered) = (0, 0);
-        while delivered < DELIVERIES {
-            queue.frame(|(from, to, message)| {
-                let (Message::Damage(amount) | Message::Heal(amount)) = message;
-                checksum = mix(checksum, u64::from(to) << 16 | u64::from(amount));
-                delivered += 1;
-                (delay(&mut rng), (to, from, message))
-            });
+    /// In each round.
+    deliveries: usize,
+}
+
+impl Load {
+    /// Fills the queue, and returns a round of deliveries that keeps it as full.
+    fn hold(self, mut queue: impl Queue, delay: impl Fn(u64) -> u64) -> impl FnMut() -> u64 {
+        let Self { pending, deliveries } = self;
+        let mut rng = Rng::with_seed(1);
+        for from in 0..pending {
+            let kind = if rng.bool() { Message::Damage } else { Message::Heal };
+            queue.send(delay(rng.u64(..)), (from, rng.u32(..pending), kind(rng.u16(..))));
         }
-        checksum
+        // Calling `Rng` for each delay would take a fifth of the fastest contender's time.
+        let mut random = rng.u64(..);
+        move || {
+            let (mut checksum, mut delivered) = (0, 0);
+            while delivered < deliveries {
+                queue.frame(|(from, to, message)| {
+                    let (Message::Damage(amount) | Message::Heal(amount)) = message;
+                    checksum = mix(checksum, u64::from(to) << 16 | u64::from(amount));
+                    delivered += 1;
+                    random = mix(random, 1);
+                    (delay(random), (to, from, message))
+                });
+            }
+            checksum
+        }
     }
 }
 
@@ -118,18 +130,12 @@ impl<C: Clock, Delay: Fn(u64) -> C> Queue for Post<C, Delay> {
     }
 }
 
+#[derive(Default)]
 struct Heap {
     /// Due time, order of sending, and mail.
     heap: BinaryHeap<Reverse<(u64, u64, Mail)>>,
-    frame: u64,
     now: u64,
     sent: u64,
-}
-
-impl Heap {
-    fn new(frame: u64) -> Self {
-        Self { heap: BinaryHeap::new(), frame, now: 0, sent: 0 }
-    }
 }
 
 impl Queue for Heap {
@@ -140,7 +146,7 @@ impl Queue for Heap {
     }
 
     fn frame(&mut self, mut answer: impl FnMut(Mail) -> (u64, Mail)) {
-        self.now += self.frame;
+        self.now += FRAME_NANOS;
         while let Some(&Reverse((due, _, mail))) = self.heap.peek()
             && due <= self.now
         {
@@ -154,10 +160,6 @@ impl Queue for Heap {
 /// The crate's fastest wheel, which cannot cancel and does not tell a message's due time.
 #[derive(Default)]
 struct Wheel(QuadWheelWithOverflow<Mail>);
-
-impl Wheel {
-    const NAME: &str = "`hierarchical_hash_wheel_timer`";
-}
 
 impl Queue for Wheel {
     #[inline]

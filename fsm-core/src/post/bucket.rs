@@ -1,9 +1,14 @@
 //! A list of entries in the order sent, whose memory follows its length.
 
 use alloc::vec::Vec;
-use core::mem;
+use core::hint::black_box;
+use core::{iter, mem};
 
 use super::Ticket;
+
+const CHUNK_BYTES: usize = 2048;
+const CACHE_LINE_BYTES: usize = 64;
+const PREFETCHED_CHUNKS: usize = 16;
 
 /// An item that waits for its time.
 #[derive(Clone)]
@@ -13,11 +18,54 @@ pub(super) struct Entry<T> {
     pub item: Option<T>,
 }
 
-/// Stored in chunks of one size, which are never copied to grow and which the allocator reuses.
+impl<T> Entry<T> {
+    /// Moving entries with this is faster than `drain`, which copies each in overlapping pieces.
+    #[inline]
+    pub fn take(&mut self) -> Self {
+        Self { ticket: self.ticket, item: self.item.take() }
+    }
+}
+
+pub(super) type Chunk<T> = Vec<Entry<T>>;
+
+/// Emptied chunks. The latest is used first, because it is still in the cache.
+pub(super) struct Spares<T>(Vec<Chunk<T>>);
+
+impl<T> Clone for Spares<T> {
+    fn clone(&self) -> Self {
+        Self::NONE
+    }
+}
+
+impl<T> Spares<T> {
+    pub const NONE: Self = Self(Vec::new());
+    const CHUNK_LEN: usize = CHUNK_BYTES.div_ceil(size_of::<Entry<T>>());
+
+    #[inline]
+    pub fn put(&mut self, mut emptied: Chunk<T>) {
+        emptied.clear();
+        if emptied.capacity() == Self::CHUNK_LEN {
+            self.0.push(emptied);
+        }
+    }
+
+    /// Frees the chunks beyond those that hold this many entries.
+    #[inline]
+    pub fn limit(&mut self, entries: usize) {
+        self.0.truncate(entries / Self::CHUNK_LEN);
+    }
+
+    #[inline]
+    fn take(&mut self) -> Chunk<T> {
+        self.0.pop().unwrap_or_else(|| Vec::with_capacity(Self::CHUNK_LEN))
+    }
+}
+
+/// Stored in chunks of one size, so that growing copies nothing.
 #[derive(Clone)]
 pub(super) struct Bucket<T> {
-    full: Vec<Vec<Entry<T>>>,
-    last: Vec<Entry<T>>,
+    full: Vec<Chunk<T>>,
+    last: Chunk<T>,
 }
 
 impl<T> Default for Bucket<T> {
@@ -27,24 +75,23 @@ impl<T> Default for Bucket<T> {
 }
 
 impl<T> Bucket<T> {
-    const CHUNK_LEN: usize = 2048_usize.div_ceil(size_of::<Entry<T>>());
-
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.last.is_empty()
     }
 
-    #[inline]
-    pub fn push(&mut self, entry: Entry<T>) {
+    /// The chunk to push to, which has room. The caller must push.
+    #[inline(always)]
+    pub fn tail(&mut self, spares: &mut Spares<T>) -> &mut Chunk<T> {
         if self.last.len() == self.last.capacity() {
-            self.start_chunk();
+            self.start_chunk(spares);
         }
-        self.last.push(entry);
+        &mut self.last
     }
 
     #[cold]
-    fn start_chunk(&mut self) {
-        let filled = mem::replace(&mut self.last, Vec::with_capacity(Self::CHUNK_LEN));
+    fn start_chunk(&mut self, spares: &mut Spares<T>) {
+        let filled = mem::replace(&mut self.last, spares.take());
         if !filled.is_empty() {
             self.full.push(filled);
         }
@@ -52,7 +99,7 @@ impl<T> Bucket<T> {
 
     pub fn find(&mut self, ticket: Ticket) -> Option<&mut Entry<T>> {
         let ends_before =
-            |chunk: &Vec<Entry<T>>| chunk.last().is_some_and(|e| e.ticket.serial < ticket.serial);
+            |chunk: &Chunk<T>| chunk.last().is_some_and(|e| e.ticket.serial < ticket.serial);
         let earlier = self.full.partition_point(ends_before);
         let chunk = self.full.get_mut(earlier).unwrap_or(&mut self.last);
         let index = chunk.binary_search_by_key(&ticket.serial, |entry| entry.ticket.serial).ok()?;
@@ -64,7 +111,29 @@ impl<T> Bucket<T> {
     }
 
     #[inline]
-    pub fn into_chunks(self) -> impl Iterator<Item = Vec<Entry<T>>> {
-        self.full.into_iter().chain([self.last])
+    pub fn into_chunks(self) -> impl Iterator<Item = Chunk<T>> {
+        let mut full = self.full.into_iter();
+        let mut fetched = 0;
+        let next = move || {
+            if fetched == 0 {
+                fetched = full.len().min(PREFETCHED_CHUNKS);
+                prefetch(full.as_slice().get(..fetched.max(1))?);
+            }
+            fetched -= 1;
+            full.next()
+        };
+        iter::from_fn(next).chain([self.last])
     }
+}
+
+/// Reads from every cache line, across the chunks, so that the waits for memory overlap.
+fn prefetch<T>(chunks: &[Chunk<T>]) {
+    let per_line = (CACHE_LINE_BYTES / size_of::<Entry<T>>()).max(1);
+    let mut sum = 0;
+    for index in (0..Spares::<T>::CHUNK_LEN).step_by(per_line) {
+        for chunk in chunks {
+            sum ^= chunk.get(index).map_or(0, |entry| entry.ticket.serial);
+        }
+    }
+    black_box(sum);
 }

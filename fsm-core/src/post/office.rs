@@ -151,7 +151,7 @@ impl<Address, Message, C: Clock> PostOffice<Address, Message, C> {
     ///
     /// # Errors
     /// If the delivery has passed the [reply limit](Self::set_reply_limit).
-    #[inline]
+    #[inline(always)]
     pub fn receive(
         &mut self,
     ) -> Result<Option<Letter<Address, Message, C>>, EndlessReplies<Address>> {
@@ -187,7 +187,7 @@ impl<Address, Message, C: Clock> PostOffice<Address, Message, C> {
         Ok(ReturnedLetters(returned.collect()))
     }
 
-    #[inline]
+    #[inline(always)]
     fn next_due(&mut self) -> Result<Option<Due<Address, Message>>, EndlessReplies<Address>> {
         if !matches!(self.delivery, Delivery::Running { .. }) {
             self.start_delivery()?;
@@ -221,7 +221,7 @@ impl<Address: Clone, Message, C: Clock> PostOffice<Address, Message, C> {
     ///
     /// # Panics
     /// If the delay is NaN.
-    #[inline]
+    #[inline(always)]
     pub fn send_after(&mut self, delay: C, from: Address, to: Address, message: Message) -> Ticket {
         self.post(self.due_after(delay), Envelope { from, to, message })
     }
@@ -264,7 +264,7 @@ impl<Address: Clone, Message, C: Clock> PostOffice<Address, Message, C> {
         self.schedule.now().saturating_add(delay.delay())
     }
 
-    #[inline]
+    #[inline(always)]
     fn post(&mut self, due: Span, envelope: Envelope<Address, Message>) -> Ticket {
         // Counting replies as they are sent, not as they arrive, also stops a storm of broadcasts.
         if due == self.schedule.now()

@@ -60,7 +60,7 @@ impl<T> Schedule<T> {
     }
 
     /// Tickets that are due must come in order, and others by rising serial number.
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, ticket: Ticket, item: T) {
         self.len += 1;
         if self.wheel.covers(ticket.due) {
@@ -68,12 +68,17 @@ impl<T> Schedule<T> {
         } else if ticket.due <= self.now {
             self.ready.push_back(Entry { ticket, item: Some(item) });
         } else {
-            self.near.insert(ticket, item);
+            self.insert_near(ticket, item);
         }
     }
 
+    #[cold]
+    fn insert_near(&mut self, ticket: Ticket, item: T) {
+        self.near.insert(ticket, item);
+    }
+
     /// Takes the first item that is due.
-    #[inline]
+    #[inline(always)]
     pub fn pop(&mut self) -> Option<(Ticket, T)> {
         loop {
             if let Entry { ticket, item: Some(item) } = self.ready.pop_front()? {
@@ -138,6 +143,7 @@ impl<T> Schedule<T> {
             self.ready.retain(|entry| entry.item.is_some());
             self.wheel.drop_cancelled();
         }
+        self.wheel.spares.limit(self.len / 16 + SLACK);
         if self.ready.capacity() > 4 * (self.len + SLACK) {
             self.ready.shrink_to(self.len + SLACK);
             self.keys = Vec::new();
@@ -151,7 +157,10 @@ impl<T> Schedule<T> {
 
     fn append_sorted(&mut self, slot: Bucket<T>) {
         if slot.iter().is_sorted_by_key(|entry| entry.ticket.due) {
-            slot.into_chunks().for_each(|chunk| self.ready.extend(chunk));
+            for mut chunk in slot.into_chunks() {
+                self.ready.extend(chunk.iter_mut().map(Entry::take));
+                self.wheel.spares.put(chunk);
+            }
             return;
         }
         let mut chunks = slot.into_chunks();
@@ -169,6 +178,7 @@ impl<T> Schedule<T> {
             let entry = &mut entries[(key % (1 << INDEX_BITS)) as usize];
             Entry { ticket: entry.ticket, item: entry.item.take() }
         }));
+        self.wheel.spares.put(entries);
     }
 }
 

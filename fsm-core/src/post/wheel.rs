@@ -8,10 +8,10 @@ use alloc::vec::Vec;
 use core::mem;
 
 use super::Ticket;
-use super::bucket::{Bucket, Entry};
+use super::bucket::{Bucket, Chunk, Entry, Spares};
 use crate::clock::Span;
 
-const DIGIT_BITS: u32 = 8;
+const DIGIT_BITS: u32 = 9;
 const DIGITS: usize = 1 << DIGIT_BITS;
 
 #[derive(Clone)]
@@ -24,11 +24,18 @@ pub(super) struct Wheel<T> {
     buckets: Vec<Bucket<T>>,
     /// A bit for each bucket that has entries. The lowest is the one that is due first.
     occupied: Vec<u64>,
+    pub spares: Spares<T>,
 }
 
 impl<T> Wheel<T> {
     pub const fn new(slot_bits: u32) -> Self {
-        Self { slot_bits, cursor: 0, buckets: Vec::new(), occupied: Vec::new() }
+        Self {
+            slot_bits,
+            cursor: 0,
+            buckets: Vec::new(),
+            occupied: Vec::new(),
+            spares: Spares::NONE,
+        }
     }
 
     /// Whether this time lies in a slot that has yet to be handed out.
@@ -38,9 +45,15 @@ impl<T> Wheel<T> {
     }
 
     /// Adds an entry whose time the wheel [`covers`](Self::covers).
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, entry: Entry<T>) {
-        let index = self.index(entry.ticket.due);
+        self.tail(entry.ticket.due).push(entry);
+    }
+
+    /// The chunk to which an entry for this time must now be pushed.
+    #[inline(always)]
+    fn tail(&mut self, due: Span) -> &mut Chunk<T> {
+        let index = self.index(due);
         if index >= self.buckets.len() {
             self.add_levels(index);
         }
@@ -48,7 +61,7 @@ impl<T> Wheel<T> {
         if bucket.is_empty() {
             self.occupied[index / 64] |= 1 << (index % 64);
         }
-        bucket.push(entry);
+        bucket.tail(&mut self.spares)
     }
 
     pub fn find(&mut self, ticket: Ticket) -> Option<&mut Entry<T>> {
@@ -91,14 +104,15 @@ impl<T> Wheel<T> {
     /// Moves entries to lower levels, and returns those of the cursor's own slot.
     fn spread(&mut self, bucket: Bucket<T>) -> Bucket<T> {
         let mut current = Bucket::default();
-        for chunk in bucket.into_chunks() {
-            for entry in chunk {
+        for mut chunk in bucket.into_chunks() {
+            for entry in &mut chunk {
                 if self.covers(entry.ticket.due) {
-                    self.insert(entry);
+                    self.tail(entry.ticket.due).push(entry.take());
                 } else {
-                    current.push(entry);
+                    current.tail(&mut self.spares).push(entry.take());
                 }
             }
+            self.spares.put(chunk);
         }
         current
     }
