@@ -1,12 +1,59 @@
-//! The compiler of the `fsm!` language.
+//! The compiler of the `fsm!` language. To use the macro, depend on `fsm-dsl` instead.
+//!
+//! Each stage uses only those before it: [`syntax`] reads tokens, [`model`] resolves names, `check`
+//! finds errors, [`lower`] decides what runs when, and `emit` writes Rust.
 
-/// Who reads the expansion.
+mod check;
+pub mod diagnostic;
+mod emit;
+pub mod lower;
+pub mod model;
+pub mod syntax;
+
+use proc_macro2::TokenStream;
+
+use diagnostic::Diagnostic;
+use lower::Program;
+use model::Chart;
+
+/// Who reads an expansion.
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Reader {
     /// The Rust compiler.
     Rustc,
+    /// An editor, which needs each name defined once and all code kept, but nothing that runs.
+    Editor,
 }
 
-/// Expands charts.
-pub fn expand(_: proc_macro2::TokenStream, _: Reader) -> proc_macro2::TokenStream {
-    quote::quote!(::core::compile_error!("no machine can be compiled");)
+/// One machine, as far as it could be compiled.
+pub struct Compiled {
+    /// `None` if not even its name could be read.
+    pub chart: Option<Chart>,
+    /// `None` if the chart cannot be run.
+    pub program: Option<Program>,
+    /// Its errors and warnings, in written order.
+    pub diagnostics: Vec<Diagnostic>,
+    has_syntax_errors: bool,
+}
+
+/// Compiles the contents of one `fsm! { … }`.
+pub fn compile(charts: TokenStream) -> Vec<Compiled> {
+    let machines = syntax::parse(charts).into_iter().map(|(machine, mut errors)| {
+        let has_syntax_errors = errors.has_errors();
+        let chart = machine.map(|machine| model::build(machine, &mut errors));
+        chart.iter().for_each(|chart| check::check(chart, &mut errors));
+        let program = chart.as_ref().filter(|_| !errors.has_errors()).map(lower::lower);
+        if let (Some(chart), Some(program)) = (&chart, &program) {
+            check::check_program(chart, program, &mut errors);
+        }
+        errors.0.sort_by_key(|diagnostic| diagnostic.site.start.start());
+        Compiled { chart, program, diagnostics: errors.0, has_syntax_errors }
+    });
+    machines.collect()
+}
+
+/// Expands the path of the run time, a `;` and the contents of one `fsm! { … }`.
+pub fn expand(input: TokenStream, reader: Reader) -> TokenStream {
+    let (runtime, charts) = syntax::split_runtime(input);
+    compile(charts).iter().map(|compiled| emit::emit(compiled, &runtime, reader)).collect()
 }

@@ -47,19 +47,3 @@ impl<const LIMIT: u32> Steps<LIMIT> {
         self.count(machine);
     }
 }
-
-/// The states that have been polled in this frame.
-pub struct Polled<const WORDS: usize>([u64; WORDS]);
-
-impl<const WORDS: usize> Polled<WORDS> {
-    pub const NONE: Self = Self([0; WORDS]);
-
-    /// Marks a state, and tells whether this is its first time.
-    #[inline(always)]
-    pub fn insert(&mut self, state: usize) -> bool {
-        let (word, bit) = (&mut self.0[state / 64], 1 << (state % 64));
-        let first = *word & bit == 0;
-        *word |= bit;
-        first
-    }
-}

@@ -4,14 +4,18 @@
 mod command;
 mod embedding;
 mod limits;
+mod marks;
 mod queue;
 mod timer;
+mod way_back;
 
 pub use crate::clock::{NEVER, Span};
 pub use command::{Command, Failure, Handling, Reply};
 pub use embedding::{
     ByConversion, ByIdentity, ByIgnoring, CannotFail, Escalate, Follows, Route, Routes, Share,
 };
-pub use limits::{Polled, Steps, any, interrupted};
+pub use limits::{Steps, any, interrupted};
+pub use marks::{Leaving, Polled};
 pub use queue::{Kept, Queue};
 pub use timer::{Earliest, Stopwatch, Timer};
+pub use way_back::{Remembered, leads_back_to};

@@ -31,7 +31,7 @@ impl Timer {
     #[inline]
     pub fn tick(&mut self, step: Span) -> bool {
         if self.0 != NEVER {
-            self.0 = self.0.saturating_sub(step);
+            self.0 = self.0.wrapping_sub(step);
         }
         self.0 <= 0
     }
@@ -54,7 +54,7 @@ impl Stopwatch {
     }
 }
 
-/// The timer that is due first. Of equals, the one offered first wins.
+/// The timer that is due first. Of equals, the one with the lowest number wins.
 #[derive(Clone, Copy)]
 pub struct Earliest {
     pub left: Span,
@@ -66,7 +66,7 @@ impl Earliest {
 
     #[inline]
     pub fn offer(&mut self, timer: usize, left: Span) {
-        if left < self.left {
+        if left < self.left || (left == self.left && timer < self.timer) {
             *self = Self { left, timer };
         }
     }

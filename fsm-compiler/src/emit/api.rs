@@ -1,0 +1,304 @@
+//! The machine's public methods.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+
+use super::names::{Names, Part};
+use super::{Emitter, none, option, some};
+use crate::lower::{Cell, EntryPoints, ProcId, ZoneId};
+use crate::model::{Events, Name, ROOT, StateId};
+
+/// A method that runs the chart's code, and so takes context and may be async or fail.
+struct Operation {
+    doc: &'static str,
+    name: TokenStream,
+    params: TokenStream,
+    result: TokenStream,
+    statements: TokenStream,
+    value: TokenStream,
+}
+
+impl Emitter<'_> {
+    pub(super) fn api(&self) -> TokenStream {
+        let operations = self.operations().into_iter().map(|operation| self.operation(operation));
+        let accessors = self.chart.state_ids().map(|state| self.accessors(state));
+        self.initial()
+            .into_iter()
+            .chain(operations)
+            .chain([self.queries()])
+            .chain(accessors)
+            .chain([self.final_accessors()])
+            .collect()
+    }
+
+    fn initial(&self) -> Option<TokenStream> {
+        let positions =
+            self.program.and_then(|program| program.initial.as_deref()).unwrap_or_default();
+        let cell = |cell| {
+            let position =
+                positions.iter().find(|state| Cell::Position(self.layout.zone_of(**state)) == cell);
+            position.map_or_else(|| self.blank(cell), |state| self.variant(cell, *state))
+        };
+        let (vis, value) = (
+            &self.chart.vis,
+            self.is_constant.then(|| self.machine_value(&TokenStream::new(), cell))?,
+        );
+        Some(quote! {
+            /// The machine in its initial states.
+            #vis const INITIAL: Self = #value;
+        })
+    }
+
+    /// Calls an entry point, if there is anything to call.
+    pub(super) fn run(
+        &self,
+        entry: impl Fn(&EntryPoints) -> Option<ProcId>,
+        receiver: TokenStream,
+        first: TokenStream,
+    ) -> Option<TokenStream> {
+        Some(self.call(entry(&self.program?.entry)?, &receiver, first))
+    }
+
+    /// Offers `event`, and gives a `Handling`.
+    pub(super) fn offer(&self) -> TokenStream {
+        let rt = &self.rt;
+        self.run(|entry| entry.handle, quote!(self.), quote!(event,))
+            .unwrap_or_else(|| quote!(#rt::Handling::Unhandled(event)))
+    }
+
+    /// Statements that leave the new machine in `machine`.
+    pub(super) fn start(&self) -> TokenStream {
+        let rt = &self.rt;
+        let names = self.chart.arguments(ROOT).iter().map(|data| &self.chart[*data].field.name);
+        match self.run(|entry| Some(entry.create), quote!(Self::), quote!(#(#names,)*)) {
+            Some(_) if self.is_constant => quote!(let machine = Self::INITIAL;),
+            Some(create) => {
+                let begin =
+                    self.run(|entry| entry.start, quote!(machine.), TokenStream::new()).into_iter();
+                quote!(let mut machine = #create; #(#begin;)*)
+            }
+            None => quote!(let machine: Self = #rt::any();),
+        }
+    }
+
+    /// Checks the time step, and runs `update` or `advance`.
+    pub(super) fn pass_time(&self, entry: impl Fn(&EntryPoints) -> Option<ProcId>) -> TokenStream {
+        let (fsm, dt) = (self.fsm, self.names.step.iter());
+        let call = self.run(entry, quote!(self.), TokenStream::new()).into_iter();
+        quote!(#(let step = #fsm::Clock::step(#dt);)* #(#call;)*)
+    }
+
+    pub(super) fn new_work(&self) -> Option<TokenStream> {
+        self.work_type()
+            .map(|work| quote!(let work = &mut <#work as ::core::default::Default>::default();))
+    }
+
+    fn operations(&self) -> Vec<Operation> {
+        let (chart, fsm) = (self.chart, self.fsm);
+        let operation = |doc, name, params, statements| Operation {
+            doc,
+            name,
+            params,
+            statements,
+            result: quote!(()),
+            value: TokenStream::new(),
+        };
+        let arguments = chart.arguments(ROOT).iter().map(|data| &chart[*data].field);
+        let (names, types): (Vec<_>, Vec<_>) =
+            arguments.map(|field| (&field.name, &field.ty)).unzip();
+        let mut operations = vec![Operation {
+            result: quote!(Self),
+            value: quote!(machine),
+            ..operation(
+                "Enters the initial states.",
+                quote!(new),
+                quote!(#(#names: #types,)*),
+                self.start(),
+            )
+        }];
+        if !matches!(chart.events, Events::None) {
+            let (event, offer, view) = (self.event_type(), self.offer(), &self.names.views[0]);
+            let handler = |doc, name| {
+                operation(
+                    doc,
+                    name,
+                    quote!(&mut self, event: #event,),
+                    quote!(let handling = #offer;),
+                )
+            };
+            operations.push(Operation {
+                result: quote!(#fsm::Outcome),
+                value: quote!(handling.outcome()),
+                ..handler("Runs the rules that an event picks, and settles.", quote!(handle))
+            });
+            operations.push(Operation {
+                result: quote!(::core::result::Result<#fsm::Outcome, #fsm::Refused<#event, #view>>),
+                value: quote!(handling.or_refused(self)),
+                ..handler(
+                    "As `handle`, but gives back an event that is neither handled nor kept.",
+                    quote!(try_handle),
+                )
+            });
+        }
+        let dt = chart.clock.as_ref().map(|_| self.lent_param(Name::Step, true));
+        let doc = "Runs one frame: `when` rules, `update` bodies, `then` rules and timers.";
+        operations.push(operation(
+            doc,
+            quote!(update),
+            quote!(&mut self, #dt),
+            self.pass_time(|entry| entry.update),
+        ));
+        if dt.is_some() {
+            let doc = "Moves the clocks and fires the timers that are due, and nothing else.";
+            operations.push(operation(
+                doc,
+                quote!(advance),
+                quote!(&mut self, #dt),
+                self.pass_time(|entry| entry.advance),
+            ));
+        }
+        let stop = self.run(|entry| entry.stop, quote!(self.), TokenStream::new()).into_iter();
+        operations.push(operation(
+            "Runs the `exit` bodies of the active states.",
+            quote!(stop),
+            quote!(mut self,),
+            quote!(#(#stop;)*),
+        ));
+        operations
+    }
+
+    fn operation(
+        &self,
+        Operation { doc, name, params, mut result, statements, mut value }: Operation,
+    ) -> TokenStream {
+        let (chart, fsm) = (self.chart, self.fsm);
+        let mut doc = format!(" {doc}");
+        if let Some(error) = &chart.error {
+            doc.push_str("\n\n # Errors\n The first error that no `catch` rule takes. The transition still completes.");
+            value = if value.is_empty() { quote!(()) } else { value };
+            value = quote!(#fsm::runtime::Failure::or(work.error.take(), #value));
+            result = quote!(::core::result::Result<#result, #error>);
+        }
+        let result = (!value.is_empty()).then(|| quote!(-> #result));
+        let (vis, asyncness, work) =
+            (&chart.vis, chart.is_async.then(|| quote!(async)), self.new_work());
+        let context =
+            (0..chart.context.len()).map(|index| self.lent_param(Name::Context(index), true));
+        quote! {
+            #[doc = #doc]
+            #[inline]
+            #[allow(unused_variables)]
+            #vis #asyncness fn #name(#params #(#context)*) #result { #work #statements #value }
+        }
+    }
+
+    fn queries(&self) -> TokenStream {
+        let (chart, fsm) = (self.chart, self.fsm);
+        let (vis, view, id) = (&chart.vis, &self.names.views[0], &self.names.id);
+        let (state, is_in, leaves, is_finished) =
+            (self.view_value(ZoneId(0)), self.is_in(), self.leaves(), self.is_finished());
+        let types = chart.generics.type_params().map(|param| &param.ident);
+        let captures = types.chain(chart.generics.const_params().map(|param| &param.ident));
+        let deadline = chart.clock.iter().map(|clock| option(&clock.ty));
+        quote! {
+            /// The active states, to `match` on.
+            #[inline]
+            #[must_use]
+            #vis fn state(&self) -> #view { #state }
+
+            /// Whether a state is active.
+            #[inline]
+            #[must_use]
+            #vis fn is_in(&self, id: #id) -> bool { #is_in }
+
+            /// The active leaves, in written order.
+            #[inline]
+            #vis fn leaves(&self) -> impl ::core::iter::Iterator<Item = #id> + use<#(#captures),*> { #leaves }
+
+            /// Whether the machine has reached its end.
+            #[inline]
+            #[must_use]
+            #vis fn is_finished(&self) -> bool { #is_finished }
+
+            #(
+                /// The time until the next timer is due.
+                #[inline]
+                #[must_use]
+                #vis fn next_deadline(&self) -> #deadline { #fsm::Machine::next_deadline(self) }
+            )*
+        }
+    }
+
+    fn accessors(&self, state: StateId) -> TokenStream {
+        let names = &self.names.states[state.0];
+        let data = names.data.iter().map(|(_, method)| {
+            self.accessor(state, Part::Data, method, "The arguments and locals of")
+        });
+        data.chain(
+            names
+                .child
+                .iter()
+                .map(|method| self.accessor(state, Part::Child, method, "The machine embedded in")),
+        )
+        .collect()
+    }
+
+    fn accessor(&self, state: StateId, part: Part, method: &Ident, what: &str) -> TokenStream {
+        let Some(cell) = self.layout.cell_of(state) else { return TokenStream::new() };
+        let (vis, doc) =
+            (&self.chart.vis, format!(" {what} `{}`, while it is active.", self.chart.path(state)));
+        let (place, variant, field, ty) = (
+            self.cell(cell),
+            self.variant(cell, state),
+            self.names.part(state, part),
+            self.part_type(state, part),
+        );
+        let (found, none) = (some(&field), none());
+        let forms = [(method.clone(), quote!(&)), (format_ident!("{method}_mut"), quote!(&mut))];
+        let methods = forms.into_iter().map(|(method, borrow)| {
+            let result = option(quote!(#borrow #ty));
+            quote! {
+                #[doc = #doc]
+                #[inline]
+                #[must_use]
+                #vis fn #method(#borrow self) -> #result {
+                    match #borrow #place { #variant { #field, .. } => #found, _ => #none }
+                }
+            }
+        });
+        methods.collect()
+    }
+
+    /// For a host's `done Final(a, b)`.
+    fn final_accessors(&self) -> TokenStream {
+        let chart = self.chart;
+        let accessors =
+            chart.finals(ROOT).filter(|state| chart[*state].arity > 0).filter_map(|state| {
+                let (mut method, (_, data)) = (
+                    Names::final_accessor(&chart[state].name),
+                    self.names.states[state.0].data.as_ref()?,
+                );
+                method.set_span(proc_macro2::Span::call_site());
+                let (vis, data, interrupted, found) = (
+                    &chart.vis,
+                    format_ident!("{data}_mut"),
+                    self.interrupted(),
+                    some(quote!(data)),
+                );
+                let (names, types): (Vec<_>, Vec<_>) = chart
+                    .arguments(state)
+                    .iter()
+                    .map(|data| (&chart[*data].field.name, &chart[*data].field.ty))
+                    .unzip();
+                Some(quote! {
+                    #[doc(hidden)]
+                    #[inline]
+                    #vis fn #method(&mut self) -> (#(&mut #types,)*) {
+                        let #found = self.#data() else { #interrupted };
+                        (#(&mut data.#names,)*)
+                    }
+                })
+            });
+        accessors.collect()
+    }
+}

@@ -1,0 +1,242 @@
+//! Driving embedded machines.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{quote, quote_spanned};
+
+use super::Body;
+use crate::emit::names::Part;
+use crate::emit::{Emitter, some};
+use crate::lower::{ChildCommand, Flag, Ops, Test};
+use crate::model::{Embed, Ending, Name, ROOT, Rule, RuleId, StateId, Trigger};
+
+/// Generated tokens that errors will show at the embedded machine's name.
+fn at(embed: &Embed) -> Span {
+    Span::call_site().located_at(embed.site.start)
+}
+
+impl Emitter<'_> {
+    /// The finals that a `done` rule names, as patterns.
+    fn endings_of<'r>(
+        &'r self,
+        rule: &'r Rule,
+        embed: &'r Embed,
+    ) -> impl Iterator<Item = TokenStream> {
+        let (fsm, child) = (self.fsm, &embed.machine);
+        let endings =
+            if let Trigger::Done(endings) = &rule.trigger { endings.as_slice() } else { &[] };
+        endings.iter().filter_map(move |ending| match ending {
+            Ending::Embedded { name, .. } => {
+                Some(quote!(<<#child as #fsm::Machine>::Final>::#name))
+            }
+            Ending::Own(_) => None,
+        })
+    }
+
+    pub(in crate::emit) fn child_finished(
+        &self,
+        state: StateId,
+        rule: Option<RuleId>,
+    ) -> TokenStream {
+        let (Some(cell), Some(embed)) = (self.layout.cell_of(state), &self.chart[state].embed)
+        else {
+            return quote!(false);
+        };
+        let (fsm, place, variant, field) = (
+            self.fsm,
+            self.cell(cell),
+            self.variant(cell, state),
+            self.names.part(state, Part::Child),
+        );
+        let endings = rule.iter().flat_map(|rule| self.endings_of(&self.chart[*rule], embed));
+        let ending = some(if rule.is_some() { quote!(#(#endings)|*) } else { quote!(_) });
+        quote!(
+            ::core::matches!(&#place, #variant { #field, .. } if ::core::matches!(#fsm::Machine::ending(#field), #ending))
+        )
+    }
+}
+
+impl Body<'_> {
+    /// Defines the names that the child's context and `arguments` mention. A tuple would move a
+    /// `&mut`, so context is borrowed anew too.
+    fn lend(&self, state: StateId, embed: &Embed, with_arguments: bool) -> TokenStream {
+        let codes: Vec<_> =
+            embed.args.iter().filter(|_| with_arguments).chain(&embed.context).collect();
+        let mut needs = self.needs(codes.iter().copied());
+        needs.entry(state).or_default().insert(Part::Child);
+        let mut prelude = self.prelude_with(&codes, &needs);
+        let mut lent: Vec<_> = codes
+            .iter()
+            .flat_map(|code| &code.uses)
+            .filter(|used| matches!(used.name, Name::Context(_)))
+            .collect();
+        lent.retain(|used| {
+            self.e.lent(used.name).0 == Some(&used.ident)
+                && self.e.lent(used.name).1.is_some_and(crate::syntax::is_mutable_reference)
+        });
+        lent.sort_by_key(|used| used.name);
+        lent.dedup_by_key(|used| used.name);
+        prelude.extend(
+            lent.into_iter()
+                .map(|used| &used.ident)
+                .map(|name| quote!(#[allow(unused_variables)] let #name = &mut *#name;)),
+        );
+        prelude
+    }
+
+    fn tuple(&self, codes: &[crate::model::Code], embed: &Embed) -> TokenStream {
+        let values = codes.iter().map(|code| self.e.spliced(code));
+        quote_spanned!(at(embed)=> (#(#values,)*))
+    }
+
+    fn escalate(&self, failure: &TokenStream, embed: &Embed) -> TokenStream {
+        let rt = &self.e.rt;
+        let Some(error) = &self.e.chart.error else {
+            return quote_spanned!(at(embed)=> #rt::CannotFail::cannot_fail(#failure););
+        };
+        let (pattern, fail) = (some(quote!(error)), self.e.fail());
+        quote_spanned!(at(embed)=> if let #pattern = #rt::Escalate::<#error>::escalate(#failure) { #fail })
+    }
+
+    pub(super) fn start_child(&self, state: StateId) -> TokenStream {
+        let Some(embed) = &self.e.chart[state].embed else { return TokenStream::new() };
+        let (fsm, rt, ty, child) =
+            (self.e.fsm, &self.e.rt, &embed.machine, self.handle(state, Part::Child));
+        let (create, wait) = if embed.is_async {
+            (quote!(CreateAsync), quote!(.await))
+        } else {
+            (quote!(Create), quote!())
+        };
+        let (prelude, arguments, context) = (
+            self.lend(state, embed, true),
+            self.tuple(&embed.args, embed),
+            self.tuple(&embed.context, embed),
+        );
+        let (escalate, coverage) =
+            (self.escalate(&quote!(failure), embed), self.coverage(state, embed));
+        let catch_up = self.e.layout.keeps_time.then(|| {
+            let perform = self.perform(state, embed, &quote!(#rt::Command::Tick(work.late)));
+            quote!(if work.late > 0 { #perform; })
+        });
+        quote! {
+            let (mut #child, failure) = { #prelude <#ty as #fsm::#create<_, _>>::start(#arguments, #context) #wait };
+            #escalate #coverage #catch_up
+        }
+    }
+
+    /// A `match` that rustc refuses unless the `done` rules cover all the child's finals.
+    fn coverage(&self, state: StateId, embed: &Embed) -> Option<TokenStream> {
+        let (chart, fsm, child) = (self.e.chart, self.e.fsm, self.handle(state, Part::Child));
+        let takes_any = chart
+            .rules_of(state)
+            .any(|(_, rule)| matches!(&rule.trigger, Trigger::Done(endings) if endings.is_empty()));
+        if takes_any
+            || chart
+                .completed_by(state)
+                .skip(1)
+                .any(|outer| outer == ROOT || chart.awaits_done(outer))
+        {
+            return None;
+        }
+        let (covered, pattern) = (
+            chart.rules_of(state).flat_map(|(_, rule)| self.e.endings_of(rule, embed)),
+            some(quote!(needs_a_done_rule)),
+        );
+        let finished = quote_spanned!(at(embed)=> needs_a_done_rule);
+        Some(
+            quote!(if let #pattern = #fsm::Machine::ending(&#child) { match #finished { #(#covered => {})* } }),
+        )
+    }
+
+    /// An expression that runs a command and gives its `Handling`.
+    fn perform(&self, state: StateId, embed: &Embed, command: &TokenStream) -> TokenStream {
+        let (fsm, ty, late, work) =
+            (self.e.fsm, &embed.machine, self.late(), self.e.child_work(state));
+        let (run, wait) = if embed.is_async {
+            (quote!(RunAsync), quote!(.await))
+        } else {
+            (quote!(Run), quote!())
+        };
+        let (prelude, context, child) = (
+            self.lend(state, embed, false),
+            self.tuple(&embed.context, embed),
+            self.handle(state, Part::Child),
+        );
+        let child = if self.is_entering(state) { quote!(&mut #child) } else { quote!(#child) };
+        let escalate = self.escalate(&quote!(reply.failure), embed);
+        quote!({
+            #prelude
+            let reply = <#ty as #fsm::#run<_>>::perform(#child, #command, #late, &mut work.#work, #context) #wait;
+            #escalate
+            reply.handling
+        })
+    }
+
+    pub(super) fn child(
+        &mut self,
+        state: StateId,
+        command: ChildCommand,
+        on_finish: &Ops,
+    ) -> TokenStream {
+        let e = self.e;
+        let Some(embed) = &e.chart[state].embed else { return TokenStream::new() };
+        let (fsm, rt, ty) = (e.fsm, &e.rt, &embed.machine);
+        self.unbind(&embed.context);
+        self.bound.retain(|name| !matches!(name, Name::Ending(_)));
+        let (dt, step, clock) = match e.names.step.as_ref().zip(e.chart.clock.as_ref()) {
+            Some((dt, clock)) => {
+                (quote!(#dt), quote!(step), quote::ToTokens::to_token_stream(&clock.ty))
+            }
+            None => (quote!(()), quote!(0), quote!(())),
+        };
+        let dt = quote_spanned!(at(embed)=> <<#ty as #fsm::Machine>::Clock as #rt::Follows<#clock>>::follow(#dt));
+        let sent = match command {
+            ChildCommand::Hand | ChildCommand::Share => quote!(Handle(given)),
+            ChildCommand::Poll => quote!(Poll(#dt)),
+            ChildCommand::Act => quote!(Act(#dt, #step)),
+            ChildCommand::Then => quote!(Then(#dt)),
+            ChildCommand::Tick => quote!(Tick(#step)),
+            ChildCommand::Fire => quote!(FireTimer),
+            ChildCommand::Stop => quote!(Stop),
+        };
+        let perform = self.perform(state, embed, &quote!(#rt::Command::#sent));
+        if command == ChildCommand::Stop {
+            return quote!(#perform;);
+        }
+        let finished = self.test(&Test::ChildFinished(state, None));
+        let on_finish = (!on_finish.is_empty()).then(|| self.nested(on_finish)).into_iter();
+        let run = quote!(let handling = #perform; #(if #finished { #on_finish })*);
+        let took = self.flag(Flag::ChildTook(state));
+        let note = quote!(#rt::Handling::Taken(taken) if taken != #fsm::Outcome::Unhandled => (outcome, #took) = (outcome.and(taken), true),);
+        let (host_event, child_event) = (e.event_type(), quote!(<#ty as #fsm::Machine>::Event));
+        let route = quote! {
+            use #rt::{ByConversion as _, ByIdentity as _, ByIgnoring as _};
+            let route = (&&&#rt::Routes::<#host_event, #child_event>::ANY).route();
+        };
+        let located = quote_spanned!(at(embed)=> route);
+        let statements = match command {
+            ChildCommand::Hand => quote! {
+                #route
+                event = match #rt::Route::<#host_event, #child_event>::split(#located, event) {
+                    ::core::result::Result::Ok((given, rest)) => {
+                        #run
+                        match handling.map(|given| #rt::Route::<#host_event, #child_event>::join(#located, given, rest)) {
+                            #rt::Handling::Unhandled(event) => event,
+                            taken => return taken,
+                        }
+                    }
+                    ::core::result::Result::Err(event) => event,
+                };
+            },
+            ChildCommand::Share => quote! {
+                #route
+                if let ::core::option::Option::Some(given) = #rt::Share::<#host_event, #child_event>::share(#located, &event) {
+                    #run
+                    match handling { #note #rt::Handling::Full(_, machine) => return #rt::Handling::Full(event, machine), _ => {} }
+                }
+            },
+            ChildCommand::Then => quote!(#run match handling { #note _ => {} }),
+            _ => run,
+        };
+        quote!(if !#finished { #statements })
+    }
+}

@@ -1,0 +1,185 @@
+//! Building, ticking, remembering and leaving what states store.
+
+use proc_macro2::{Literal, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::spanned::Spanned;
+
+use super::Body;
+use super::scope::Needs;
+use crate::emit::names::Part;
+use crate::emit::some;
+use crate::lower::{Arguments, ProcId, Signature, Slot};
+use crate::model::{Code, DataId, ROOT, RuleId, StateId, Trigger};
+
+impl Body<'_> {
+    fn data_local(&self, data: DataId) -> proc_macro2::Ident {
+        self.e.names.local(self.e.chart[data].owner, &self.e.chart[data].field.name)
+    }
+
+    pub(super) fn argument_params(&self, state: StateId) -> TokenStream {
+        let params = self.e.chart.arguments(state).iter().map(|data| {
+            let (local, ty) = (self.data_local(*data), &self.e.chart[*data].field.ty);
+            quote!(mut #local: #ty,)
+        });
+        params.collect()
+    }
+
+    pub(super) fn enter(&self, proc: ProcId, arguments: Arguments) -> TokenStream {
+        let (e, Signature::Enters(state)) = (self.e, self.program[proc].signature) else {
+            return TokenStream::new();
+        };
+        let data = e.chart.arguments(state);
+        let values: Vec<_> = data
+            .iter()
+            .map(|data| match arguments {
+                Arguments::Given(choice) => self.argument(choice, *data),
+                _ => self.cloned(*data, &quote::ToTokens::to_token_stream(&self.data_local(*data))),
+            })
+            .collect();
+        let call = e.call(proc, &quote!(self.), quote!(#(#values,)*));
+        let (Arguments::Saved, Some(field)) = (arguments, e.names.saved.get(&state)) else {
+            return quote!(#call;);
+        };
+        let (locals, interrupted) =
+            (data.iter().map(|data| self.data_local(*data)), e.interrupted());
+        let pattern = some(quote!((#(#locals,)*)));
+        quote!({ let #pattern = &self.#field else { #interrupted }; #call; })
+    }
+
+    /// Placed at the argument's type, so that a missing `Clone` is reported there, once.
+    fn cloned(&self, data: DataId, reference: &TokenStream) -> TokenStream {
+        let (rt, ty) = (&self.e.rt, &self.e.chart[data].field.ty);
+        quote_spanned!(proc_macro2::Span::call_site().located_at(ty.span())=> <#ty as #rt::Remembered>::again(#reference))
+    }
+
+    pub(super) fn save_arguments(&self, state: StateId) -> TokenStream {
+        let borrow = self.borrow(&Needs::from([(state, [Part::Data].into())]));
+        let values = self.e.chart.arguments(state).iter().map(|data| {
+            let place = self.data_place(*data);
+            self.cloned(*data, &quote!(&#place))
+        });
+        let (field, value) = (self.e.names.saved.get(&state), some(quote!((#(#values,)*))));
+        quote!({ #borrow self.#field = #value; })
+    }
+
+    pub(super) fn link(&self, state: StateId, from: StateId) -> TokenStream {
+        let (e, rt) = (self.e, &self.e.rt);
+        let (field, own_way_back) =
+            (&e.names.slots[&Slot::Back(state)], e.names.slots.get(&Slot::Back(from)));
+        let start = if e.layout.memory.is_held(from) {
+            quote!(self.#own_way_back)
+        } else {
+            some(e.id_of(from))
+        };
+        if own_way_back.is_none() {
+            return quote!(self.#field = #start;);
+        }
+        let (id, way_back) = (e.id_of(state), e.names.about("way_back_in", ROOT));
+        quote!(if !#rt::leads_back_to(#id, #start, |state| self.#way_back(state)) { self.#field = #start; })
+    }
+
+    pub(super) fn init(&self, state: StateId) -> TokenStream {
+        let (chart, rt, late) = (self.e.chart, &self.e.rt, self.late());
+        let stopwatch =
+            chart[state].has_stopwatch.then(|| self.handle(state, Part::Stopwatch)).into_iter();
+        let locals = chart[state].data.iter().filter_map(|data| {
+            let (local, ty, value) = (
+                self.data_local(*data),
+                &chart[*data].field.ty,
+                self.expression(chart[*data].value.as_ref()?),
+            );
+            Some(quote!(let mut #local: #ty = #value;))
+        });
+        quote!(#(let #stopwatch = #rt::Stopwatch(#late);)* #(#locals)*)
+    }
+
+    pub(super) fn store(&self, state: StateId) -> TokenStream {
+        let (e, names) = (self.e, &self.e.names.states[state.0]);
+        let data = e.chart[state].data.iter().map(|data| {
+            let (field, local) = (&e.chart[*data].field.name, self.data_local(*data));
+            quote!(#field: #local,)
+        });
+        let data: TokenStream = data.collect();
+        let parts = names.parts.iter().map(|(part, field)| match (part, &names.data) {
+            (Part::Data, Some((ty, _))) => quote!(#field: #ty { #data },),
+            _ => {
+                let local = self.handle(state, *part);
+                quote!(#field: #local,)
+            }
+        });
+        let parts: TokenStream = parts.collect();
+        let Some(cell) = e.layout.cell_of(state) else {
+            return e.machine_value(&quote!(#data #parts), |cell| e.blank(cell));
+        };
+        let (place, variant) = (e.cell(cell), e.variant(cell, state));
+        quote!(#place = #variant { #parts };)
+    }
+
+    pub(super) fn exit(&mut self, state: StateId, code: &Code) -> TokenStream {
+        let borrow = self.borrow(&self.needs([code]));
+        let names = code.uses.iter().map(|used| match used.name {
+            crate::model::Name::Data(_) => self.name_value(used.name),
+            lent => quote::ToTokens::to_token_stream(&self.e.lent(lent).0),
+        });
+        let elapsed = code.reads_stopwatch().then(|| self.elapsed(state)).into_iter();
+        let work = self.e.needs_work(code).then(|| quote!(work));
+        let (function, wait) = (
+            self.e.names.about("exit", state),
+            (self.e.chart.is_async && code.source.may_wait).then(|| quote!(.await)),
+        );
+        let call = quote!(Self::#function(#(#names,)* #(#elapsed,)* #work) #wait;);
+        self.unbind([code]);
+        if borrow.is_empty() { call } else { quote!({ #borrow #call }) }
+    }
+
+    pub(super) fn arm(&mut self, rule: RuleId) -> TokenStream {
+        // The rule's own transition may have changed the storage that its condition held.
+        self.scoped(|this| {
+            (this.held, this.bound) = (Vec::new(), Vec::new());
+            let (e, late) = (this.e, this.late());
+            let (fsm, rt, label, clock) =
+                (e.fsm, &e.rt, &e.label, e.chart.clock.as_ref().map(|clock| &clock.ty));
+            let delay = e.chart[rule].delay().map(|delay| {
+                match delay.time_literal().map(Literal::i64_unsuffixed) {
+                    Some(nanos) => quote!(<#clock as #fsm::Seconds>::exact(#nanos)),
+                    None => {
+                        let delay = this.expression(delay);
+                        quote!(<#clock as #fsm::Clock>::delay(#delay))
+                    }
+                }
+            });
+            let timer = match e.chart[rule].trigger {
+                Trigger::Every(_) => quote!(#rt::Timer::every(#delay, #late, #label)),
+                _ => quote!(#rt::Timer::after(#delay, #late)),
+            };
+            this.set_timer(rule, &timer)
+        })
+    }
+
+    pub(super) fn set_timer(&self, rule: RuleId, value: &TokenStream) -> TokenStream {
+        let (state, part) = (self.e.chart[rule].state, Part::Timer(rule));
+        let (timer, borrow) =
+            (self.part(state, part), self.borrow(&Needs::from([(state, [part].into())])));
+        match (self.is_entering(state), state) {
+            (true, _) => quote!(let #timer = #value;),
+            (false, ROOT) => quote!(#timer = #value;),
+            (false, _) => quote!({ let timer = #value; #borrow *#timer = timer; }),
+        }
+    }
+
+    pub(super) fn tick(&self, state: StateId) -> TokenStream {
+        let parts = self.e.names.states[state.0].parts.iter().map(|(part, _)| *part);
+        let clocks: std::collections::BTreeSet<_> =
+            parts.filter(|part| matches!(part, Part::Timer(_) | Part::Stopwatch)).collect();
+        let ticks = clocks.iter().map(|part| {
+            let clock = self.part(state, *part);
+            if *part == Part::Stopwatch {
+                quote!(#clock.tick(step);)
+            } else {
+                quote!(work.due |= #clock.tick(step);)
+            }
+        });
+        let borrow = self.borrow(&Needs::from([(state, clocks.clone())]));
+        quote!(#borrow #(#ticks)*)
+    }
+}

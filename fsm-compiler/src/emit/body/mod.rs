@@ -1,0 +1,297 @@
+//! Prints the lowered procedures as private methods.
+
+mod children;
+mod entering;
+mod ops;
+mod rules;
+mod scope;
+
+use std::collections::BTreeSet;
+
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{ToTokens, quote};
+
+use super::Emitter;
+use super::names::ident;
+use crate::lower::{
+    BodyKind, ChildCommand, Flag, Op, Proc, ProcId, Program, Signature, Subject, Test, Value, any,
+    size, visit,
+};
+use crate::model::{ChoiceId, Code, Name, ROOT, RuleId, StateId};
+
+/// A pass of the poll up to this size is worth having twice in the machine code.
+const SMALL_POLL: usize = 200;
+
+/// Writes one procedure, and tracks what is in scope.
+struct Body<'a> {
+    e: &'a Emitter<'a>,
+    program: &'a Program,
+    proc: &'a Proc,
+    /// Whether there is a local `outcome`.
+    has_outcome: bool,
+    /// The choices that are picked first and run later.
+    staged: Vec<ChoiceId>,
+    /// The rule being written.
+    rule: Option<RuleId>,
+    /// The states whose storage is already in locals.
+    held: Vec<StateId>,
+    /// The users' names that are already bound.
+    bound: Vec<Name>,
+}
+
+fn subject_name(subject: Subject) -> Ident {
+    ident(match subject {
+        Subject::Event => "event",
+        Subject::Signal => "signal",
+        Subject::Error => "error",
+    })
+}
+
+impl Emitter<'_> {
+    pub(super) fn procs(&self, program: &Program) -> TokenStream {
+        let procs = program
+            .procs
+            .iter()
+            .enumerate()
+            .rev()
+            .filter(|(id, _)| !(self.is_constant && self.only_starts(program, ProcId(*id))));
+        let procs = procs.map(|(id, proc)| {
+            let mut staged = Vec::new();
+            visit(&proc.ops, &mut |op| {
+                staged.extend(if let Op::Pick(choice) = op { Some(*choice) } else { None })
+            });
+            let has_outcome = any(&proc.ops, |op| {
+                matches!(
+                    op,
+                    Op::Note(_) | Op::Child(_, ChildCommand::Share | ChildCommand::Then, _)
+                )
+            });
+            Body {
+                e: self,
+                program,
+                proc,
+                has_outcome,
+                staged,
+                rule: None,
+                held: Vec::new(),
+                bound: Vec::new(),
+            }
+            .function(&self.names.procs[id])
+        });
+        procs
+            .chain(self.chart.state_ids().filter_map(|state| {
+                Some(self.exit_function(state, self.chart[state].body(BodyKind::Exit)?))
+            }))
+            .collect()
+    }
+
+    fn only_starts(&self, program: &Program, id: ProcId) -> bool {
+        id == program.entry.create
+            || (Some(id) == program.entry.start && program[id].name.starts_with("begin"))
+    }
+
+    /// What context or the time step is passed as.
+    fn lent(&self, name: Name) -> (Option<&Ident>, Option<&syn::Type>) {
+        match name {
+            Name::Context(index) => (
+                self.names.context.get(index),
+                self.chart.context.get(index).map(|field| &field.ty),
+            ),
+            _ => (self.names.step.as_ref(), self.chart.clock.as_ref().map(|field| &field.ty)),
+        }
+    }
+
+    pub(super) fn lent_param(&self, name: Name, is_read: bool) -> TokenStream {
+        let ((name, ty), allow) = (self.lent(name), allow_unused(is_read));
+        quote!(#allow #name: #ty,)
+    }
+
+    /// `receiver` ends in `.` or `::`, and `first` in a comma.
+    pub(super) fn call(
+        &self,
+        id: ProcId,
+        receiver: &TokenStream,
+        first: TokenStream,
+    ) -> TokenStream {
+        let Some(Proc { effects, signature, .. }) = self.program.map(|program| &program[id]) else {
+            return TokenStream::new();
+        };
+        let (name, lent) =
+            (&self.names.procs[id.0], effects.lent.keys().map(|name| self.lent(*name).0));
+        let step = effects.ticks.then(|| quote!(step,));
+        let polled = (effects.polls && *signature == Signature::Picks).then(|| quote!(polled,));
+        let (work, wait) =
+            (effects.uses_work.then(|| quote!(work,)), effects.waits.then(|| quote!(.await)));
+        quote!(#receiver #name(#first #(#lent,)* #step #polled #work) #wait)
+    }
+
+    /// Whether a block raises or can fail.
+    fn needs_work(&self, code: &Code) -> bool {
+        code.raises().next().is_some() || (code.source.may_exit && self.chart.error.is_some())
+    }
+
+    /// An `exit` body has many callers, and takes only what it mentions so that they can hold the rest.
+    fn exit_function(&self, state: StateId, code: &Code) -> TokenStream {
+        let chart = self.chart;
+        let params = code.uses.iter().map(|used| {
+            let ty = match used.name {
+                Name::Data(data) => {
+                    let ty = &chart[data].field.ty;
+                    quote!(&mut #ty)
+                }
+                lent => self.lent(lent).1.to_token_stream(),
+            };
+            let (allow, name) = (allow_unused(used.is_read), &used.ident);
+            quote!(#allow #name: #ty,)
+        });
+        let elapsed = chart.clock.iter().filter(|_| code.reads_stopwatch()).map(|clock| &clock.ty);
+        let work = self.work_type().filter(|_| self.needs_work(code)).into_iter();
+        let asyncness = (chart.is_async && code.source.may_wait).then(|| quote!(async));
+        let (name, statements) = (self.names.about("exit", state), self.statements(code));
+        quote!(#[inline] #asyncness fn #name(#(#params)* #(elapsed: #elapsed,)* #(work: &mut #work)*) { #statements })
+    }
+}
+
+fn allow_unused(is_read: bool) -> Option<TokenStream> {
+    (!is_read).then(|| quote!(#[allow(unused_variables)]))
+}
+
+impl Body<'_> {
+    fn function(mut self, name: &Ident) -> TokenStream {
+        let (e, Proc { signature, ops, effects, .. }) = (self.e, self.proc);
+        let rt = &e.rt;
+        let (first, result) = match *signature {
+            Signature::Plain => (quote!(&mut self,), None),
+            Signature::Picks => (quote!(&mut self,), Some(quote!(bool))),
+            Signature::FindsTimer => (quote!(&self,), Some(quote!(#rt::Earliest))),
+            Signature::Offers(subject) => {
+                let (name, ty) = (subject_name(subject), e.subject_type(subject));
+                let mutability = any(ops, |op| {
+                    matches!(op, Op::Delegate(_) | Op::Child(_, ChildCommand::Hand, _))
+                })
+                .then(|| quote!(mut));
+                (quote!(&mut self, #mutability #name: #ty,), Some(quote!(#rt::Handling<#ty>)))
+            }
+            Signature::Enters(ROOT) => (self.argument_params(ROOT), Some(quote!(Self))),
+            Signature::Enters(state) => {
+                ([quote!(&mut self,), self.argument_params(state)].into_iter().collect(), None)
+            }
+        };
+        let lent = effects.lent.iter().map(|(name, is_read)| e.lent_param(*name, *is_read));
+        let step = effects.ticks.then(|| quote!(step: #rt::Span,));
+        let words = Literal::usize_unsuffixed(self.program.polled.div_ceil(64));
+        let is_pass = effects.polls && *signature == Signature::Picks;
+        let polled = is_pass.then(|| quote!(polled: &mut #rt::Polled<#words>,));
+        let work = effects.uses_work.then(|| e.work_type()).flatten().into_iter();
+        let inline =
+            if is_pass && !effects.waits && size(ops) <= SMALL_POLL && self.program.polled <= 64 {
+                quote!(#[inline(always)])
+            } else {
+                quote!(#[inline])
+            };
+        let (asyncness, result, locals) =
+            (effects.waits.then(|| quote!(async)), result.into_iter(), self.locals());
+        let (statements, tail) = match ops.split_last() {
+            Some((Op::Return(value), rest)) => (self.ops(rest), self.value(*value)),
+            _ => (self.ops(ops), self.value(Value::Missed)),
+        };
+        quote! {
+            #inline
+            #asyncness fn #name(#first #(#lent)* #step #polled #(work: &mut #work)*) #(-> #result)* { #locals #statements #tail }
+        }
+    }
+
+    fn locals(&self) -> TokenStream {
+        let (e, ops) = (self.e, &self.proc.ops);
+        let (fsm, rt, limit) = (e.fsm, &e.rt, Literal::u32_unsuffixed(e.chart.options.steps));
+        let words = Literal::usize_unsuffixed(e.layout.zones.len().div_ceil(64));
+        let starts_poll = |op: &Op| matches!(op, Op::If(Test::Call(pass), _) if self.program[*pass].effects.polls);
+        let mut locals: TokenStream = [
+            self.has_outcome.then(|| quote!(let mut outcome = #fsm::Outcome::Unhandled;)),
+            (self.proc.signature == Signature::FindsTimer)
+                .then(|| quote!(let mut earliest = #rt::Earliest::NONE;)),
+            any(ops, |op| matches!(op, Op::CountStep | Op::CountTimer))
+                .then(|| quote!(let mut steps = #rt::Steps::<#limit>::NONE;)),
+            any(ops, |op| matches!(op, Op::NextKept(..)))
+                .then(|| quote!(let mut next_kept = usize::MAX;)),
+            any(ops, |op| matches!(op, Op::If(Test::Claim(_), _)))
+                .then(|| quote!(let mut leaving = #rt::Leaving::<#words>::NONE;)),
+            any(ops, starts_poll).then(|| quote!(let polled = &mut #rt::Polled::none();)),
+        ]
+        .into_iter()
+        .flatten()
+        .collect();
+        let mut flags = BTreeSet::new();
+        visit(ops, &mut |op| match op {
+            Op::Set(flag, _) if !matches!(flag, Flag::Moved | Flag::Due) => {
+                drop(flags.insert(*flag))
+            }
+            Op::Child(state, ChildCommand::Share | ChildCommand::Then, _) => {
+                drop(flags.insert(Flag::ChildTook(*state)))
+            }
+            _ => {}
+        });
+        let flags = flags.into_iter().map(|flag| self.flag(flag));
+        locals.extend([quote!(#(let mut #flags = false;)*), self.staging_locals()]);
+        locals
+    }
+
+    fn flag(&self, flag: Flag) -> TokenStream {
+        match flag {
+            Flag::Open(state) => self.e.names.about("reaches", state).into_token_stream(),
+            Flag::ChildTook(state) => self.e.names.about("taken_in", state).into_token_stream(),
+            Flag::FirstRan => quote!(first_ran),
+            Flag::Deferring => quote!(deferring),
+            Flag::Moved => quote!(work.moved),
+            Flag::Due => quote!(work.due),
+        }
+    }
+
+    fn value(&self, value: Value) -> TokenStream {
+        let (fsm, rt) = (self.e.fsm, &self.e.rt);
+        match (self.proc.signature, value) {
+            (Signature::Offers(subject), Value::Missed) => {
+                let subject = subject_name(subject);
+                quote!(#rt::Handling::Unhandled(#subject))
+            }
+            (Signature::Offers(_), Value::Picked(outcome)) => {
+                let picked = self.outcome(outcome);
+                let noted = (self.has_outcome && outcome != crate::lower::Outcome::Transitioned)
+                    .then(|| quote!(.and(outcome)));
+                quote!(#rt::Handling::Taken(#picked #noted))
+            }
+            (Signature::Offers(_), Value::Noted) => quote!(#rt::Handling::Taken(outcome)),
+            (Signature::Offers(_), Value::Keep) => quote!(#rt::Handling::Keep(event)),
+            (Signature::Offers(_), Value::Dispatched) => quote!(handling),
+            (Signature::Picks, Value::Missed) => quote!(false),
+            (Signature::Picks, Value::Noted) => quote!(outcome != #fsm::Outcome::Unhandled),
+            (Signature::Picks, _) => quote!(true),
+            (Signature::FindsTimer, _) => quote!(earliest),
+            (Signature::Plain | Signature::Enters(_), _) => TokenStream::new(),
+        }
+    }
+
+    fn outcome(&self, outcome: crate::lower::Outcome) -> TokenStream {
+        let fsm = self.e.fsm;
+        match outcome {
+            crate::lower::Outcome::Transitioned => quote!(#fsm::Outcome::Transitioned),
+            crate::lower::Outcome::Handled => quote!(#fsm::Outcome::Handled),
+        }
+    }
+
+    /// Calls a procedure, passing on the event, signal or error if it takes one.
+    fn call(&self, proc: ProcId) -> TokenStream {
+        let subject = if let Signature::Offers(subject) = self.program[proc].signature {
+            Some(subject_name(subject))
+        } else {
+            None
+        };
+        let subject = subject.into_iter();
+        self.e.call(proc, &quote!(self.), quote!(#(#subject,)*))
+    }
+
+    /// How long ago the timer that is being handled was due.
+    fn late(&self) -> TokenStream {
+        if self.e.layout.keeps_time { quote!(work.late) } else { quote!(0) }
+    }
+}

@@ -1,0 +1,318 @@
+//! One Rust statement for each operation.
+
+use std::collections::BTreeMap;
+
+use proc_macro2::{Literal, Span, TokenStream};
+use quote::{quote, quote_spanned};
+
+use super::{Body, subject_name};
+use crate::emit::names::Part;
+use crate::emit::{none, some};
+use crate::lower::{
+    BodyKind, Cell, Label, Observed, Op, Ops, ProcId, Raised, Signature, Subject, Test, Timer,
+    ZoneId,
+};
+use crate::model::{Observer, ROOT};
+use crate::syntax::unraw;
+
+impl Body<'_> {
+    pub(super) fn ops(&mut self, ops: &[Op]) -> TokenStream {
+        ops.iter().map(|op| self.op(op)).collect()
+    }
+
+    /// The contents of a branch.
+    pub(super) fn nested(&mut self, ops: &[Op]) -> TokenStream {
+        self.scoped(|this| this.ops(ops))
+    }
+
+    fn arms<K>(&mut self, arms: &[(K, Ops)], pattern: impl Fn(&K) -> TokenStream) -> TokenStream {
+        let arms = arms.iter().map(|(key, ops)| {
+            let (pattern, body) = (pattern(key), self.nested(ops));
+            quote!(#pattern => { #body })
+        });
+        arms.collect()
+    }
+
+    fn op(&mut self, op: &Op) -> TokenStream {
+        let e = self.e;
+        let (rt, label) = (&e.rt, &e.label);
+        let statement = |expression: TokenStream| quote!(#expression;);
+        let assign = |place: TokenStream, value: TokenStream| quote!(#place = #value;);
+        match op {
+            Op::Call(proc) => statement(self.call(*proc)),
+            Op::Delegate(proc) => self.delegate(*proc),
+            Op::Dispatch(proc) => self.dispatch(*proc),
+            Op::Switch(zone, arms) => {
+                let (cell, arms) = (
+                    e.cell(Cell::Position(*zone)),
+                    self.arms(arms, |state| e.position_pattern(*state)),
+                );
+                quote!(match #cell { #arms _ => {} })
+            }
+            Op::If(test, ops) => {
+                let (test, body) = (self.test(test), self.nested(ops));
+                quote!(if #test { #body })
+            }
+            Op::Block(name, ops) => {
+                let (name, body) = (self.label(*name), self.nested(ops));
+                quote!(#name: { #body })
+            }
+            Op::Loop(ops) => {
+                let body = self.nested(ops);
+                quote!(loop { #body })
+            }
+            Op::Break(name) => {
+                let name = self.label(*name);
+                quote!(break #name;)
+            }
+            Op::Continue => quote!(continue;),
+            Op::Return(value) => {
+                let value = self.value(*value);
+                quote!(return #value;)
+            }
+
+            Op::Try(arms) => self.try_rules(arms),
+            Op::Choose(rule, arms) => self.choose(*rule, arms),
+            Op::Goto(choice, arms) => self.goto(*choice, arms),
+            Op::Recall(slot, arms, otherwise) => {
+                let (field, arms, otherwise) = (
+                    &e.names.slots[slot],
+                    self.arms(arms, |state| some(e.id_of(*state))),
+                    self.nested(otherwise),
+                );
+                quote!(match self.#field { #arms _ => { #otherwise } })
+            }
+            Op::Pick(choice) => self.pick(*choice),
+            Op::Picked(zone, arms) => self.picked(*zone, arms),
+            Op::Note(outcome) => {
+                let noted = self.outcome(*outcome);
+                assign(
+                    quote!(outcome),
+                    if *outcome == crate::lower::Outcome::Transitioned {
+                        noted
+                    } else {
+                        quote!(outcome.and(#noted))
+                    },
+                )
+            }
+            Op::Set(flag, value) => assign(self.flag(*flag), quote!(#value)),
+
+            Op::Enter(proc, arguments) => self.enter(*proc, *arguments),
+            Op::Init(state) => self.init(*state),
+            Op::Store(state) => self.store(*state),
+            Op::SetPosition(state) => {
+                let cell = Cell::Position(e.layout.zone_of(*state));
+                assign(e.cell(cell), e.variant(cell, *state))
+            }
+            Op::Clear(cell) => assign(e.cell(*cell), e.blank(*cell)),
+            Op::Body(state, kind) => match (e.chart[*state].body(*kind), kind) {
+                (Some(code), BodyKind::Exit) => self.exit(*state, code),
+                (code, _) => code.map(|code| self.block(code)).unwrap_or_default(),
+            },
+            Op::Act(choice) => self.act(*choice),
+
+            Op::Record(slot, state) => {
+                let field = &e.names.slots[slot];
+                assign(quote!(self.#field), state.map_or_else(none, |state| some(e.id_of(state))))
+            }
+            Op::SaveArguments(state) => self.save_arguments(*state),
+            Op::Link { state, from } => self.link(*state, *from),
+
+            Op::QueueDone(state) => {
+                let (raised, id) = (&e.names.raised, e.id_of(*state));
+                quote!(work.raised.push(#raised::Done(#id), #label);)
+            }
+            Op::NextRaised(arms) => {
+                let arms = self.arms(arms, |raised| some(raised_pattern(e, *raised)));
+                quote!(match work.raised.pop() { #arms _ => {} })
+            }
+            Op::NextKept(proc, ops) => {
+                let (kept, call, body, event) =
+                    (&e.names.deferred, self.call(*proc), self.nested(ops), some(quote!(event)));
+                quote! {
+                    if ::core::mem::take(&mut work.moved) { next_kept = 0; }
+                    if let #event = self.#kept.take(next_kept) {
+                        let handling = #call;
+                        self.#kept.put_back(&mut next_kept, handling);
+                        #body
+                    }
+                }
+            }
+            Op::Discard => self.discard(),
+            Op::CountStep => quote!(steps.count(#label);),
+
+            Op::Arm(rule) => self.arm(*rule),
+            Op::Spend(rule) => self.set_timer(*rule, &quote!(#rt::Timer::SPENT)),
+            Op::Tick(state) => self.tick(*state),
+            Op::OfferTimer(number, timer) => self.offer_timer(*number, *timer),
+            Op::NextTimer(earliest, arms) => {
+                let earliest = self.call(*earliest);
+                let arms = arms.iter().map(|(number, _, ops)| {
+                    let (number, body) = (Literal::usize_unsuffixed(*number), self.nested(ops));
+                    quote!(#number => { #body })
+                });
+                quote! {
+                    let next = #earliest;
+                    if next.left <= 0 {
+                        work.late = -next.left;
+                        match next.timer { #(#arms)* _ => {} }
+                    }
+                }
+            }
+            Op::CountTimer => quote!(steps.count_timer(work.late, #label);),
+
+            Op::StartChild(state) => self.start_child(*state),
+            Op::Child(state, command, on_finish) => self.child(*state, *command, on_finish),
+            Op::Observe(observed) => self.observe(*observed),
+            Op::CheckWhole => e.check_whole().unwrap_or_default(),
+            Op::Broken => statement(e.interrupted()),
+        }
+    }
+
+    pub(super) fn test(&self, test: &Test) -> TokenStream {
+        let fsm = self.e.fsm;
+        self.e.test_with(test, &mut |test| match test {
+            Test::Names(choice) => self.names_a_child(*choice),
+            Test::Call(proc) => self.call(*proc),
+            Test::Flag(flag) => self.flag(*flag),
+            Test::NothingPicked => quote!(outcome == #fsm::Outcome::Unhandled),
+            Test::Queued => quote!(!work.raised.is_empty()),
+            Test::FirstPoll(number) => {
+                let number = Literal::usize_unsuffixed(*number);
+                quote!(polled.insert(#number))
+            }
+            Test::Claim(zones) => self.claim(zones),
+            _ => TokenStream::new(),
+        })
+    }
+
+    fn claim(&self, zones: &[ZoneId]) -> TokenStream {
+        let mut masks = BTreeMap::<usize, u64>::new();
+        zones.iter().for_each(|zone| *masks.entry(zone.0 / 64).or_default() |= 1 << (zone.0 % 64));
+        let words = (0..self.e.layout.zones.len().div_ceil(64))
+            .map(|word| Literal::u64_unsuffixed(masks.get(&word).copied().unwrap_or(0)));
+        quote!(leaving.claim([#(#words),*]))
+    }
+
+    fn label(&self, label: Label) -> Option<syn::Lifetime> {
+        let name = match label {
+            Label::Loop => return None,
+            Label::State(state) => format!("'{}_rules", self.e.names.states[state.0].snake),
+            Label::Pick => "'pick".to_owned(),
+            Label::Offer => "'offer".to_owned(),
+        };
+        Some(syn::Lifetime::new(&name, Span::call_site()))
+    }
+
+    fn delegate(&self, proc: ProcId) -> TokenStream {
+        let (rt, call) = (&self.e.rt, self.call(proc));
+        let Signature::Offers(subject) = self.proc.signature else {
+            return quote!(if #call { return true; });
+        };
+        let subject = subject_name(subject);
+        let noted = self.has_outcome.then(|| quote!(#rt::Handling::Taken(taken) => return #rt::Handling::Taken(taken.and(outcome)),));
+        quote!(#subject = match #call { #rt::Handling::Unhandled(#subject) => #subject, #noted taken => return taken };)
+    }
+
+    fn dispatch(&self, proc: ProcId) -> TokenStream {
+        let (rt, label, kept, call) =
+            (&self.e.rt, &self.e.label, &self.e.names.deferred, self.call(proc));
+        match self.program[proc].signature {
+            Signature::Offers(Subject::Event) => {
+                let store = self
+                    .e
+                    .layout
+                    .has_defer
+                    .then(|| quote!(let handling = self.#kept.store(handling, #label);));
+                // A raised event has no caller to go back to, so a full store panics here.
+                let finish =
+                    (self.proc.signature == Signature::Plain).then(|| quote!(handling.outcome();));
+                quote!(let handling = #call; #store #finish)
+            }
+            Signature::Offers(Subject::Error) => {
+                quote!(if let #rt::Handling::Unhandled(error) = #call { work.error.get_or_insert(error); })
+            }
+            _ => quote!(#call;),
+        }
+    }
+
+    fn discard(&self) -> TokenStream {
+        let (layout, kept, item) = (self.e.layout, &self.e.names.deferred, some(quote!(raised)));
+        let error = layout.has_catch.then(|| self.e.raised_variant(Subject::Error)).into_iter();
+        let queue = layout.has_queue.then(|| quote!(while let #item = work.raised.pop() { #(if let #error(error) = raised { work.error.get_or_insert(error); })* }));
+        let kept = layout.has_defer.then(|| quote!(self.#kept.clear();));
+        quote!(#queue #kept)
+    }
+
+    fn offer_timer(&self, number: usize, timer: Timer) -> TokenStream {
+        let (e, fsm, number) = (self.e, self.e.fsm, Literal::usize_unsuffixed(number));
+        let (state, part) = match timer {
+            Timer::Rule(rule) => (e.chart[rule].state, Part::Timer(rule)),
+            Timer::Child(state) => (state, Part::Child),
+        };
+        let borrow = self.open(state, &[part].into(), &TokenStream::new(), |cell| {
+            [quote!(&), e.cell(cell)].into_iter().collect()
+        });
+        let holder = self.part(state, part);
+        let left = if part == Part::Child {
+            quote!(#fsm::Machine::time_left(#holder))
+        } else {
+            quote!(#holder.0)
+        };
+        quote!(#borrow earliest.offer(#number, #left);)
+    }
+
+    fn observe(&mut self, observed: Observed) -> TokenStream {
+        let (e, fsm) = (self.e, self.e.fsm);
+        let step = match observed {
+            Observed::Event => quote!(Event(&event)),
+            Observed::Deferred => quote!(Deferred(&event)),
+            Observed::Unhandled => quote!(Unhandled(&event)),
+            Observed::Signal => {
+                let (ty, variants) =
+                    (&e.names.signal, e.chart.signals.iter().map(|signal| &signal.ident));
+                let names = variants.clone().map(unraw);
+                quote!(Signal(match signal { #(#ty::#variants { .. } => #names,)* }))
+            }
+            Observed::Rule(rule) => {
+                let rule = &e.chart[rule];
+                let state = if rule.state == ROOT { none() } else { some(e.id_of(rule.state)) };
+                let (text, line) =
+                    (rule.text(), Literal::usize_unsuffixed(rule.span().start().line));
+                quote!(Rule { state: #state, text: #text, file: ::core::file!(), line: #line })
+            }
+            Observed::Exit(state) => {
+                let id = e.id_of(state);
+                quote!(Exit(#id))
+            }
+            Observed::Enter(state) => {
+                let id = e.id_of(state);
+                quote!(Enter(#id))
+            }
+        };
+        match &e.chart.observer {
+            Some(Observer::Given(code)) => {
+                self.unbind([&**code]);
+                let (prelude, observer) = (self.prelude(code), e.spliced(code));
+                quote!({ #prelude #fsm::Observer::<Self>::observe(#observer, #fsm::Step::#step); })
+            }
+            Some(Observer::Tracing(span)) => {
+                quote_spanned!(Span::call_site().located_at(*span)=> #fsm::__trace!(#fsm::Step::#step);)
+            }
+            None => TokenStream::new(),
+        }
+    }
+}
+
+fn raised_pattern(e: &crate::emit::Emitter<'_>, raised: Raised) -> TokenStream {
+    match raised {
+        Raised::Subject(subject) => {
+            let (variant, name) = (e.raised_variant(subject), subject_name(subject));
+            quote!(#variant(#name))
+        }
+        Raised::Done(state) => {
+            let (ty, id) = (&e.names.raised, e.id_of(state));
+            quote!(#ty::Done(#id))
+        }
+    }
+}

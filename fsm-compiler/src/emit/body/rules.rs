@@ -1,0 +1,308 @@
+//! Trying rules, and running what they do: at once, or after the whole step has been picked.
+
+use std::collections::BTreeSet;
+
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{ToTokens, format_ident, quote};
+
+use super::{Body, subject_name};
+use crate::emit::names::Part;
+use crate::emit::{none, some};
+use crate::lower::{Cell, Op, Ops, Signature, Test, ZoneId};
+use crate::model::{ChoiceId, Code, DataId, Goal, Name, RuleId, StateId, Trigger};
+use crate::syntax::unraw;
+
+impl Body<'_> {
+    pub(super) fn try_rules(&mut self, arms: &[(RuleId, Ops)]) -> TokenStream {
+        let chart = self.e.chart;
+        let subject = match (self.proc.signature, &chart[arms[0].0].trigger) {
+            (Signature::Offers(subject), Trigger::On { .. } | Trigger::Catch(_)) => Some(subject),
+            _ => None,
+        };
+        self.scoped(|this| {
+            let prelude = chart[arms[0].0].can_borrow().then(|| this.hold(arms[0].0));
+            let arms: Vec<_> =
+                arms.iter().map(|(rule, ops)| (*rule, this.guard_and_body(*rule, ops))).collect();
+            let tried = match subject {
+                Some(subject) => {
+                    let arms = arms.into_iter().map(|(rule, (guard, _, body))| {
+                        let (pattern, guard) =
+                            (this.e.pattern(&chart[rule], subject), guard.into_iter());
+                        quote!(#pattern #(if #guard)* => { #body })
+                    });
+                    let subject = subject_name(subject);
+                    quote!(match #subject { #(#arms)* _ => {} })
+                }
+                None => arms
+                    .into_iter()
+                    .map(|(_, arm)| match arm {
+                        (None, _, body) => body,
+                        (Some(guard), false, body) => quote!(if #guard { #body }),
+                        // A guard allows chains of `let` in every edition.
+                        (Some(guard), true, body) => {
+                            quote!(match () { () if #guard => { #body } () => {} })
+                        }
+                    })
+                    .collect(),
+            };
+            prelude.map_or_else(|| tried.clone(), |prelude| quote!({ #prelude #tried }))
+        })
+    }
+
+    /// Binds the names of a rule's tests once for the whole rule, so that its bindings can borrow from them.
+    fn hold(&mut self, rule: RuleId) -> TokenStream {
+        self.rule = Some(rule);
+        let tests: Vec<_> = self.e.chart[rule].tests().collect();
+        let mut needs = self.needs(tests.iter().copied());
+        for (state, parts) in &mut needs {
+            parts.extend(
+                self.e.names.states[state.0]
+                    .parts
+                    .iter()
+                    .map(|(part, _)| *part)
+                    .filter(|part| !matches!(part, Part::Timer(_))),
+            );
+        }
+        let prelude = self.prelude_with(&tests, &needs);
+        self.held.extend(needs.keys());
+        self.bound.extend(tests.iter().flat_map(|code| &code.uses).map(|used| used.name));
+        prelude
+    }
+
+    /// A test of the rule being written.
+    fn tested(&self, code: &Code) -> TokenStream {
+        if self.rule.is_some_and(|rule| self.e.chart[rule].can_borrow()) {
+            self.e.spliced(code)
+        } else {
+            self.expression(code)
+        }
+    }
+
+    /// Also tells whether the guard has a `let`.
+    fn guard_and_body(
+        &mut self,
+        rule: RuleId,
+        ops: &Ops,
+    ) -> (Option<TokenStream>, bool, TokenStream) {
+        self.rule = Some(rule);
+        let condition = self.e.chart[rule].condition.as_ref();
+        let (guard, has_let) = (
+            condition.map(|code| self.tested(code)),
+            condition.is_some_and(|code| code.source.has_let),
+        );
+        // In the guard, an id that names nothing leaves the payload where it is.
+        if let [Op::If(Test::Names(choice), inner)] = ops.as_slice() {
+            let guard =
+                guard.map(|guard| if has_let { guard } else { quote!((#guard)) }).into_iter();
+            let names = self.names_a_child(*choice);
+            return (Some(quote!(#(#guard &&)* #names)), true, self.nested(inner));
+        }
+        (guard, has_let, self.nested(ops))
+    }
+
+    /// A `let` condition that binds `chosen`.
+    pub(super) fn names_a_child(&self, choice: ChoiceId) -> TokenStream {
+        let chart = self.e.chart;
+        let Goal::Goto(id) = &chart[choice].goal else { return quote!(false) };
+        let children = chart.goto_targets(chart[choice.0].state).map(|child| self.e.id_of(child));
+        let (pattern, ty, id) =
+            (some(quote!(chosen @ (#(#children)|*))), &self.e.names.id, self.tested(id));
+        quote!(let #pattern = ::core::convert::Into::<::core::option::Option<#ty>>::into(#id))
+    }
+
+    pub(super) fn choose(&mut self, rule: RuleId, arms: &[Ops]) -> TokenStream {
+        let e = self.e;
+        let arms = e.chart[rule].choices.iter().flat_map(|choice| &choice.arm).zip(arms).map(
+            |(arm, ops)| {
+                let (pattern, guard, body) = (
+                    &arm.pattern.tokens,
+                    arm.condition.iter().map(|code| e.spliced(code)),
+                    self.nested(ops),
+                );
+                quote!(#pattern #(if #guard)* => { #body })
+            },
+        );
+        let subject = e.chart[rule].subject.as_ref().map(|subject| e.spliced(subject));
+        quote!(match #subject { #(#arms)* })
+    }
+
+    pub(super) fn goto(&mut self, choice: ChoiceId, arms: &[(StateId, Ops)]) -> TokenStream {
+        let staged = self.staged_local(choice, "chosen");
+        let chosen = staged.map_or_else(|| quote!(chosen), |local| quote!(#local.unwrap()));
+        let arms = arms.iter().map(|(state, ops)| {
+            let (id, body) = (self.e.id_of(*state), self.nested(ops));
+            quote!(#id => { #body })
+        });
+        quote!(match #chosen { #(#arms)* _ => {} })
+    }
+
+    /// Each argument that a choice passes, in written order.
+    fn passed(&self, choice: ChoiceId) -> Vec<(DataId, &Code)> {
+        let chart = self.e.chart;
+        chart[choice]
+            .arguments()
+            .iter()
+            .flat_map(|(state, values)| chart.arguments(*state).iter().copied().zip(values))
+            .collect()
+    }
+
+    fn argument_local(&self, data: DataId) -> Ident {
+        let data = &self.e.chart[data];
+        format_ident!("new_{}", self.e.names.local(data.owner, &data.field.name))
+    }
+
+    /// What to pass for an argument that [`act`](Self::act) has evaluated.
+    pub(super) fn argument(&self, choice: ChoiceId, data: DataId) -> TokenStream {
+        let local = self.argument_local(data);
+        self.staged_local(choice, &unraw(&local))
+            .map_or_else(|| local.to_token_stream(), |staged| quote!(#staged.unwrap()))
+    }
+
+    pub(super) fn act(&mut self, choice: ChoiceId) -> TokenStream {
+        let chart = self.e.chart;
+        let locals: Vec<_> =
+            self.passed(choice).into_iter().map(|(data, _)| self.argument_local(data)).collect();
+        let statements = self.scoped(|this| {
+            this.rule = Some(choice.0);
+            let mut statements = this.take(choice);
+            statements.extend(chart.blocks(choice).map(|code| this.block(code)));
+            for ((data, value), local) in this.passed(choice).into_iter().zip(&locals) {
+                let (ty, value) = (&chart[data].field.ty, this.expression(value));
+                statements.extend(quote!(let #local: #ty = #value;));
+            }
+            statements
+        });
+        if self.staged.contains(&choice) {
+            let carried = self.carried(choice);
+            let unpack = self.staged_local(choice, "bound").filter(|_| !carried.is_empty()).map(|bound| {
+                quote!(#[allow(unused_mut, unused_variables)] let (#(mut #carried,)*) = #bound.unwrap();)
+            });
+            let staged = locals
+                .iter()
+                .map(|local| (self.staged_local(choice, &unraw(local)), some(local)))
+                .map(|(staged, value)| quote!(#staged = #value;));
+            quote!({ #unpack #statements #(#staged)* })
+        } else if chart[choice.0].moves.is_empty() {
+            statements
+        } else {
+            // What is left of the states that were taken apart is dropped here, before any is entered.
+            quote!(let (#(#locals,)*) = { #statements (#(#locals,)*) };)
+        }
+    }
+
+    /// Moves the storage of the states that a `move` rule leaves and mentions out of the machine.
+    fn take(&mut self, choice: ChoiceId) -> TokenStream {
+        let (e, chart) = (self.e, self.e.chart);
+        let moves = &chart[choice.0].moves;
+        if moves.is_empty() {
+            return TokenStream::new();
+        }
+        let mut needs = self.needs(chart.effects(choice));
+        for (data, _) in moves {
+            needs.entry(chart[*data].owner).or_default().insert(Part::Data);
+        }
+        needs.retain(|state, _| chart.leaves(&chart[choice].units, *state));
+        let replace = |cell| {
+            let (place, blank) = (e.cell(cell), e.blank(cell));
+            quote!(::core::mem::replace(&mut #place, #blank))
+        };
+        // A zone that has lost some of its data must be off, in case the rule panics.
+        let zones: BTreeSet<_> =
+            needs.keys().map(|state| Cell::Position(e.layout.zone_of(*state))).collect();
+        let others = zones
+            .into_iter()
+            .filter(|cell| !needs.keys().any(|state| e.layout.cell_of(*state) == Some(*cell)))
+            .map(replace);
+        let mut statements = quote!(#(let _left = #others;)*);
+        statements.extend(
+            needs.iter().map(|(state, parts)| self.open(*state, parts, &quote!(mut), replace)),
+        );
+        self.bound.retain(
+            |name| !matches!(name, Name::Data(data) if needs.contains_key(&chart[*data].owner)),
+        );
+        self.held.extend(needs.keys());
+        for (data, name) in moves {
+            let place = self.data_place(*data);
+            statements
+                .extend(quote!(#[allow(unused_mut, unused_variables)] let mut #name = #place;));
+            self.bound.push(Name::Data(*data));
+        }
+        statements
+    }
+
+    /// The local that carries something of a staged choice from one phase to the next.
+    fn staged_local(&self, choice: ChoiceId, what: &str) -> Option<Ident> {
+        self.staged
+            .iter()
+            .position(|other| *other == choice)
+            .map(|index| format_ident!("{what}_{}", index + 1))
+    }
+
+    fn number(&self, choice: ChoiceId) -> Literal {
+        Literal::usize_unsuffixed(
+            self.staged.iter().position(|other| *other == choice).map_or(0, |index| index + 1),
+        )
+    }
+
+    fn picked_local(&self, zone: ZoneId) -> Ident {
+        self.e.names.about("picked_in", self.e.layout[zone].owner)
+    }
+
+    /// The bindings of a choice that its `do` blocks and arguments mention.
+    fn carried(&self, choice: ChoiceId) -> Vec<&Ident> {
+        let chart = self.e.chart;
+        let bindings = chart[choice.0]
+            .bindings
+            .iter()
+            .chain(chart[choice].arm.iter().flat_map(|arm| &arm.bindings));
+        let mut carried: Vec<_> = bindings
+            .filter(|name| {
+                chart.effects(choice).any(|code| code.source.words.contains_key(&unraw(name)))
+            })
+            .collect();
+        carried.sort();
+        carried.dedup();
+        carried
+    }
+
+    pub(super) fn staging_locals(&self) -> TokenStream {
+        let (chart, none) = (self.e.chart, none());
+        let zones: BTreeSet<_> =
+            self.staged.iter().map(|choice| self.e.layout.zone_of(chart[choice.0].state)).collect();
+        let picked = zones.into_iter().map(|zone| self.picked_local(zone));
+        let carriers = self.staged.iter().flat_map(|choice| {
+            let arguments =
+                self.passed(*choice).into_iter().map(|(data, _)| unraw(&self.argument_local(data)));
+            let bound = (!self.carried(*choice).is_empty()).then(|| "bound".to_owned());
+            let chosen = matches!(chart[*choice].goal, Goal::Goto(_)).then(|| "chosen".to_owned());
+            arguments.chain(bound).chain(chosen).map(|what| self.staged_local(*choice, &what))
+        });
+        quote!(#(let mut #picked = 0;)* #(let mut #carriers = #none;)*)
+    }
+
+    pub(super) fn pick(&self, choice: ChoiceId) -> TokenStream {
+        let chart = self.e.chart;
+        let (picked, number, carried) = (
+            self.picked_local(self.e.layout.zone_of(chart[choice.0].state)),
+            self.number(choice),
+            self.carried(choice),
+        );
+        let carry = |what, value| {
+            let (local, value) = (self.staged_local(choice, what), some(value));
+            quote!(#local = #value;)
+        };
+        let bound = (!carried.is_empty()).then(|| carry("bound", quote!((#(#carried,)*))));
+        let chosen =
+            matches!(chart[choice].goal, Goal::Goto(_)).then(|| carry("chosen", quote!(chosen)));
+        quote!(#picked = #number; #bound #chosen)
+    }
+
+    pub(super) fn picked(&mut self, zone: ZoneId, arms: &[(ChoiceId, Ops)]) -> TokenStream {
+        let picked = self.picked_local(zone);
+        let arms = arms.iter().map(|(choice, ops)| {
+            let (number, body) = (self.number(*choice), self.nested(ops));
+            quote!(#number => { #body })
+        });
+        quote!(match #picked { #(#arms)* _ => {} })
+    }
+}

@@ -1,0 +1,192 @@
+//! Brings what some code mentions into scope, and nothing else, so that all else stays free to borrow.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+
+use super::{Body, allow_unused};
+use crate::emit::names::{Names, Part};
+use crate::lower::Signature;
+use crate::model::{Code, DataId, Ending, Name, ROOT, StateId, Trigger, Use};
+use crate::syntax::is_mutable_reference;
+
+/// The parts of each state that must be in locals.
+pub type Needs = BTreeMap<StateId, BTreeSet<Part>>;
+
+impl Body<'_> {
+    pub(super) fn is_entering(&self, state: StateId) -> bool {
+        self.proc.signature == Signature::Enters(state)
+    }
+
+    /// The local that holds or borrows a part.
+    pub(super) fn handle(&self, state: StateId, part: Part) -> Ident {
+        self.e.names.local(state, &self.e.names.part(state, part))
+    }
+
+    /// A part, to call methods on.
+    pub(super) fn part(&self, state: StateId, part: Part) -> TokenStream {
+        let field = self.e.names.part(state, part);
+        if state == ROOT && !self.is_entering(ROOT) {
+            quote!(self.#field)
+        } else {
+            self.handle(state, part).into_token_stream()
+        }
+    }
+
+    pub(super) fn data_place(&self, data: DataId) -> TokenStream {
+        let (owner, name) = (self.e.chart[data].owner, &self.e.chart[data].field.name);
+        if self.is_entering(owner) {
+            return self.e.names.local(owner, name).into_token_stream();
+        }
+        let holder = if owner == ROOT { quote!(self) } else { self.part(owner, Part::Data) };
+        quote!(#holder.#name)
+    }
+
+    pub(super) fn needs<'c>(&self, codes: impl IntoIterator<Item = &'c Code>) -> Needs {
+        let mut needs = Needs::new();
+        for code in codes {
+            let of_names = code.uses.iter().filter_map(|used| match used.name {
+                Name::Data(data) => Some((self.e.chart[data].owner, Part::Data)),
+                Name::Ending(_) => Some((code.state, Part::Child)),
+                Name::Context(_) | Name::Step => None,
+            });
+            for (state, part) in
+                of_names.chain(code.reads_stopwatch().then_some((code.state, Part::Stopwatch)))
+            {
+                needs.entry(state).or_default().insert(part);
+            }
+        }
+        needs
+    }
+
+    /// Takes apart the variant of a state in `source`, which `cell` turns into an expression.
+    pub(super) fn open(
+        &self,
+        state: StateId,
+        parts: &BTreeSet<Part>,
+        mutability: &TokenStream,
+        source: impl Fn(crate::lower::Cell) -> TokenStream,
+    ) -> TokenStream {
+        let Some(cell) = self.e.layout.cell_of(state) else { return TokenStream::new() };
+        let (variant, source, interrupted) =
+            (self.e.variant(cell, state), source(cell), self.e.interrupted());
+        let fields = parts.iter().map(|part| self.e.names.part(state, *part));
+        let handles = parts.iter().map(|part| self.handle(state, *part));
+        quote!(let #variant { #(#fields: #mutability #handles,)* .. } = #source else { #interrupted };)
+    }
+
+    pub(super) fn borrow(&self, needs: &Needs) -> TokenStream {
+        let missing = needs
+            .iter()
+            .filter(|(state, _)| !self.held.contains(state) && !self.is_entering(**state));
+        let borrow = |cell| [quote!(&mut), self.e.cell(cell)].into_iter().collect();
+        missing
+            .map(|(state, parts)| self.open(*state, parts, &TokenStream::new(), borrow))
+            .collect()
+    }
+
+    /// What to pass or bind for a name.
+    pub(super) fn name_value(&self, name: Name) -> TokenStream {
+        if let Name::Data(data) = name {
+            let place = self.data_place(data);
+            return quote!(&mut #place);
+        }
+        let (lent, ty) = self.e.lent(name);
+        if ty.is_some_and(is_mutable_reference) { quote!(&mut *#lent) } else { quote!(#lent) }
+    }
+
+    pub(super) fn elapsed(&self, state: StateId) -> TokenStream {
+        let (stopwatch, late) = (self.part(state, Part::Stopwatch), self.late());
+        let clock = self.e.chart.clock.as_ref().map(|clock| &clock.ty);
+        quote!(#stopwatch.read::<#clock>(#late))
+    }
+
+    /// Statements that define all that the code mentions, given that `needs` is all it borrows.
+    pub(super) fn prelude_with(&self, codes: &[&Code], needs: &Needs) -> TokenStream {
+        let actives: BTreeSet<_> = codes.iter().flat_map(|code| code.actives()).collect();
+        let mut prelude: TokenStream = actives
+            .into_iter()
+            .map(|state| {
+                let (local, test) = (self.e.names.about("in", state), self.e.is_active(state));
+                quote!(let #local = #test;)
+            })
+            .collect();
+        prelude.extend(self.borrow(needs));
+        let elapsed = codes
+            .iter()
+            .find(|code| code.reads_stopwatch())
+            .map(|code| self.elapsed(code.state))
+            .into_iter();
+        prelude.extend(quote!(#(let elapsed = #elapsed;)*));
+        let mut uses: Vec<&Use> = codes
+            .iter()
+            .flat_map(|code| &code.uses)
+            .filter(|used| !self.bound.contains(&used.name))
+            .collect();
+        uses.sort_by_key(|used| (used.name, !used.is_read));
+        uses.dedup_by_key(|used| used.name);
+        for Use { name, ident, is_read } in
+            uses.iter().filter(|used| !matches!(used.name, Name::Ending(_)))
+        {
+            if matches!(name, Name::Data(_)) || self.e.lent(*name).0 != Some(ident) {
+                let (allow, value) = (allow_unused(*is_read), self.name_value(*name));
+                prelude.extend(quote!(#allow let #ident = #value;));
+            }
+        }
+        prelude.extend(self.bind_ending(&uses));
+        prelude
+    }
+
+    pub(super) fn prelude(&self, code: &Code) -> TokenStream {
+        self.prelude_with(&[code], &self.needs([code]))
+    }
+
+    /// The arguments of the embedded machine's final, for a `done` rule that names them.
+    fn bind_ending(&self, uses: &[&Use]) -> Option<TokenStream> {
+        let rule = &self.e.chart[self.rule?];
+        let Trigger::Done(endings) = &rule.trigger else { return None };
+        let [Ending::Embedded { name, fields: Some((count, is_open)) }] = endings.as_slice() else {
+            return None;
+        };
+        uses.iter().find(|used| matches!(used.name, Name::Ending(_)))?;
+        let places = (0..*count).map(|index| {
+            uses.iter()
+                .find(|used| used.name == Name::Ending(index))
+                .map_or_else(|| quote!(_), |used| used.ident.to_token_stream())
+        });
+        let (rest, child, method) = (
+            is_open.then(|| quote!(..)),
+            self.part(rule.state, Part::Child),
+            Names::final_accessor(name),
+        );
+        let pattern = quote_spanned!(name.span()=> (#(#places,)* #rest));
+        Some(quote!(#[allow(unused_variables)] let #pattern = #child.#method();))
+    }
+
+    /// An expression, with its names defined.
+    pub(super) fn expression(&self, code: &Code) -> TokenStream {
+        self.e.value_after(&self.prelude(code), code)
+    }
+
+    /// A body or a `do` block, with its names defined.
+    pub(super) fn block(&self, code: &Code) -> TokenStream {
+        let (prelude, statements) = (self.prelude(code), self.e.statements(code));
+        quote!({ #prelude #statements })
+    }
+
+    /// Borrowing a name again ends the borrow that was bound before.
+    pub(super) fn unbind<'c>(&mut self, codes: impl IntoIterator<Item = &'c Code>) {
+        for used in codes.into_iter().flat_map(|code| &code.uses) {
+            self.bound.retain(|name| *name != used.name);
+        }
+    }
+
+    /// Writes `inner`, and then forgets what it has held and bound.
+    pub(super) fn scoped(&mut self, inner: impl FnOnce(&mut Self) -> TokenStream) -> TokenStream {
+        let outer = (self.rule, self.held.clone(), self.bound.clone());
+        let tokens = inner(self);
+        (self.rule, self.held, self.bound) = outer;
+        tokens
+    }
+}

@@ -1,0 +1,164 @@
+//! The types of events and signals, and of what lasts for one call.
+
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{ToTokens, quote};
+use syn::Variant;
+
+use super::names::ident;
+use super::{Emitter, option};
+use crate::lower::Subject;
+use crate::model::{Events, Message, StateId};
+
+impl Emitter<'_> {
+    pub(super) fn event_type(&self) -> TokenStream {
+        let fsm = self.fsm;
+        match &self.chart.events {
+            Events::None => quote!(#fsm::NoEvent),
+            Events::Declared { variants, .. } => {
+                self.applied(&self.names.event, || field_types(variants))
+            }
+            Events::Enum { ty, .. } | Events::Values(ty) => ty.to_token_stream(),
+        }
+    }
+
+    pub(super) fn subject_type(&self, subject: Subject) -> TokenStream {
+        match subject {
+            Subject::Event => self.event_type(),
+            Subject::Signal => {
+                self.applied(&self.names.signal, || field_types(&self.chart.signals))
+            }
+            Subject::Error => self.chart.error.to_token_stream(),
+        }
+    }
+
+    /// The enum that a message is a variant of.
+    pub(super) fn enum_of(&self, message: Message) -> Option<TokenStream> {
+        match (message, &self.chart.events) {
+            (Message::Signal(_), _) => Some(self.names.signal.to_token_stream()),
+            (Message::Event(_), Events::Enum { ty, .. }) => {
+                Some(crate::syntax::type_path(ty).to_token_stream())
+            }
+            (Message::Event(_), _) => Some(self.names.event.to_token_stream()),
+            (Message::AnyEvent, _) => None,
+        }
+    }
+
+    pub(super) fn event_enum(&self) -> TokenStream {
+        let Events::Declared { attrs, variants } = &self.chart.events else {
+            return TokenStream::new();
+        };
+        let attrs =
+            self.documented(attrs, || format!("The events that [`{}`] handles.", self.label));
+        let generics = self.generics_for(|| field_types(variants));
+        let variants = variants.iter().map(|variant| {
+            let (name, mut bare) = (&variant.ident, variant.clone());
+            let attrs = self.documented(&std::mem::take(&mut bare.attrs), || format!("`{name}`"));
+            for field in bare.fields.iter_mut().filter(|field| field.ident.is_some()) {
+                let attrs = self.documented(&field.attrs, || format!("Carried by `{name}`."));
+                field.attrs = syn::parse::Parser::parse2(syn::Attribute::parse_outer, attrs)
+                    .unwrap_or_default();
+            }
+            quote!(#attrs #bare)
+        });
+        let (vis, name, bounds, conditions) =
+            (&self.chart.vis, &self.names.event, &generics.where_clause, self.conditions());
+        quote!(#conditions #attrs #[allow(dead_code)] #vis enum #name #generics #bounds { #(#variants,)* })
+    }
+
+    fn raised_variants(&self) -> TokenStream {
+        let (chart, id) = (self.chart, &self.names.id);
+        let subjects = [
+            (quote!(Event), Subject::Event, !matches!(chart.events, Events::None)),
+            (quote!(Signal), Subject::Signal, !chart.signals.is_empty()),
+            (quote!(Error), Subject::Error, self.layout.has_catch && chart.error.is_some()),
+        ];
+        let present = subjects.into_iter().filter(|(.., is_present)| *is_present);
+        let (variants, types): (Vec<_>, Vec<_>) =
+            present.map(|(variant, subject, _)| (variant, self.subject_type(subject))).unzip();
+        let done =
+            chart.state_ids().any(|state| chart.awaits_done(state)).then(|| quote!(Done(#id),));
+        quote!(#(#variants(#types),)* #done)
+    }
+
+    /// The field of the work that holds an embedded machine's.
+    pub(super) fn child_work(&self, state: StateId) -> Ident {
+        self.names.about("in", state)
+    }
+
+    fn work_fields(&self) -> Vec<(Ident, TokenStream)> {
+        let Self { chart, layout, fsm, rt, .. } = self;
+        let mut fields = Vec::new();
+        if layout.has_queue {
+            let (raised, capacity) = (
+                self.applied(&self.names.raised, || self.raised_variants()),
+                Literal::usize_unsuffixed(chart.options.queue),
+            );
+            fields.push((ident("raised"), quote!(#rt::Queue<#raised, #capacity>)));
+        }
+        fields.extend(chart.error.iter().map(|error| (ident("error"), option(error))));
+        if layout.keeps_time {
+            fields.extend([(ident("late"), quote!(#rt::Span)), (ident("due"), quote!(bool))]);
+        }
+        fields.extend(layout.has_defer.then(|| (ident("moved"), quote!(bool))));
+        for state in chart.state_ids() {
+            let child = chart[state].embed.iter().map(|embed| &embed.machine);
+            fields
+                .extend(child.map(|child| {
+                    (self.child_work(state), quote!(<#child as #fsm::Machine>::Work))
+                }));
+        }
+        fields
+    }
+
+    /// `None` if nothing needs to last for a call.
+    pub(super) fn work_type(&self) -> Option<TokenStream> {
+        let types: TokenStream = self.work_fields().into_iter().map(|(_, ty)| ty).collect();
+        (!types.is_empty()).then(|| self.applied(&self.names.work, || types))
+    }
+
+    pub(super) fn work_types(&self) -> TokenStream {
+        let (chart, names, conditions) = (self.chart, &self.names, self.conditions());
+        let private_enum = |name: &Ident, contents: TokenStream, variants: TokenStream| {
+            let generics = self.generics_for(|| contents);
+            let bounds = &generics.where_clause;
+            quote!(#conditions #[allow(dead_code)] enum #name #generics #bounds { #variants })
+        };
+        let signals = &chart.signals;
+        let signal = (!signals.is_empty())
+            .then(|| private_enum(&names.signal, field_types(signals), quote!(#(#signals,)*)));
+        let raised = self
+            .layout
+            .has_queue
+            .then(|| private_enum(&names.raised, self.raised_variants(), self.raised_variants()));
+        let (fields, types): (Vec<_>, Vec<_>) = self.work_fields().into_iter().unzip();
+        let work = (!fields.is_empty()).then(|| {
+            let (vis, name, generics) =
+                (&chart.vis, &names.work, self.generics_for(|| quote!(#(#types)*)));
+            let (params, arguments, bounds) = generics.split_for_impl();
+            quote! {
+                /// What lives on the stack during one call.
+                #conditions
+                #[doc(hidden)]
+                #[allow(dead_code)]
+                #vis struct #name #generics #bounds { #(#fields: #types,)* }
+
+                #conditions
+                impl #params ::core::default::Default for #name #arguments #bounds {
+                    #[inline]
+                    fn default() -> Self {
+                        Self { #(#fields: ::core::default::Default::default(),)* }
+                    }
+                }
+            }
+        });
+        quote!(#signal #raised #work)
+    }
+}
+
+fn field_types(variants: &[Variant]) -> TokenStream {
+    variants
+        .iter()
+        .flat_map(|variant| &variant.fields)
+        .map(|field| field.ty.to_token_stream())
+        .collect()
+}

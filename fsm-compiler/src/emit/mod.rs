@@ -1,0 +1,136 @@
+//! Writes Rust. This is the only stage that makes tokens, and it cannot fail.
+//!
+//! Tokens from `quote!` carry the hygiene of the `fsm!` wrapper, so users' code cannot see
+//! generated variables. Users' names are bound with the token that declares them.
+
+mod api;
+mod body;
+mod diagnostics;
+mod generics;
+mod ids;
+mod messages;
+mod names;
+mod outline;
+mod queries;
+mod storage;
+mod traits;
+mod user_code;
+mod views;
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{Attribute, Visibility};
+
+use crate::lower::{Layout, Program};
+use crate::model::{Chart, ROOT};
+use crate::{Compiled, Reader};
+use names::Names;
+
+/// Everything that the parts of the output are written from.
+struct Emitter<'a> {
+    chart: &'a Chart,
+    layout: &'a Layout,
+    /// `None` for a chart with errors, whose methods get signatures and no bodies.
+    program: Option<&'a Program>,
+    names: Names,
+    /// The path of the `fsm` library.
+    fsm: &'a TokenStream,
+    /// The path of its `runtime` module.
+    rt: TokenStream,
+    /// The machine's name, for messages.
+    label: String,
+    /// Whether `const INITIAL` exists.
+    is_constant: bool,
+}
+
+pub(crate) fn emit(compiled: &Compiled, fsm: &TokenStream, reader: Reader) -> TokenStream {
+    let diagnostics = diagnostics::emit(&compiled.diagnostics);
+    let Some(chart) = &compiled.chart else { return diagnostics };
+    let mut own_layout = None;
+    let layout = compiled
+        .program
+        .as_ref()
+        .map_or_else(|| &*own_layout.insert(Layout::of(chart)), |program| &program.layout);
+    let program = compiled.program.as_ref().filter(|_| reader == Reader::Rustc);
+    let emitter = Emitter {
+        chart,
+        layout,
+        program,
+        names: Names::new(chart, layout, program),
+        fsm,
+        rt: quote!(#fsm::runtime),
+        label: crate::syntax::unraw(chart.name()),
+        is_constant: compiled
+            .program
+            .as_ref()
+            .map_or(!Layout::stores(chart, ROOT), |program| program.initial.is_some()),
+    };
+    let behaviour = match program {
+        Some(program) => emitter.procs(program),
+        // Code near a syntax error would only get errors that follow from it.
+        None if compiled.has_syntax_errors && reader == Reader::Rustc => TokenStream::new(),
+        None => emitter.outline(reader),
+    };
+    let parts = [
+        diagnostics,
+        emitter.machine(),
+        emitter.event_enum(),
+        emitter.views(),
+        emitter.storage_types(),
+        emitter.work_types(),
+        emitter.implement(&emitter.api()),
+        emitter.implement(&[behaviour, emitter.private_queries()].into_iter().collect()),
+        emitter.ids(),
+        emitter.traits(),
+    ];
+    parts.into_iter().collect()
+}
+
+impl Emitter<'_> {
+    fn implement(&self, items: &TokenStream) -> TokenStream {
+        let (name, (params, arguments, bounds)) =
+            (self.chart.name(), self.chart.generics.split_for_impl());
+        let is_lint = |attr: &&Attribute| {
+            ["allow", "warn", "deny", "forbid"].iter().any(|level| attr.path().is_ident(level))
+        };
+        let lints = self.chart.attrs.iter().filter(is_lint);
+        let conditions = self.conditions();
+        quote! {
+            #conditions
+            #[allow(dead_code, unreachable_patterns, clippy::too_many_arguments, clippy::too_many_lines)]
+            #(#lints)*
+            impl #params #name #arguments #bounds { #items }
+        }
+    }
+
+    /// The machine's `#[cfg]`s, which everything that names it needs too.
+    fn conditions(&self) -> TokenStream {
+        let conditions = self.chart.attrs.iter().filter(|attr| attr.path().is_ident("cfg"));
+        quote!(#(#conditions)*)
+    }
+
+    /// The attributes that were written, with a line of docs if `missing_docs` would ask for one.
+    fn documented(&self, attrs: &[Attribute], otherwise: impl FnOnce() -> String) -> TokenStream {
+        let is_missing = matches!(self.chart.vis, Visibility::Public(_))
+            && !attrs.iter().any(|attr| attr.path().is_ident("doc"));
+        let doc = is_missing.then(|| format!(" {}", otherwise())).into_iter();
+        quote!(#(#[doc = #doc])* #(#attrs)*)
+    }
+
+    fn interrupted(&self) -> TokenStream {
+        let Self { rt, label, .. } = self;
+        quote!(#rt::interrupted(#label))
+    }
+}
+
+fn some(value: impl quote::ToTokens) -> TokenStream {
+    quote!(::core::option::Option::Some(#value))
+}
+
+fn none() -> TokenStream {
+    quote!(::core::option::Option::None)
+}
+
+fn option(ty: impl quote::ToTokens) -> TokenStream {
+    quote!(::core::option::Option<#ty>)
+}

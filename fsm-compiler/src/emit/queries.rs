@@ -1,0 +1,257 @@
+//! Asking the machine where it is.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::{Emitter, none, option, some};
+use crate::lower::{Cell, Slot, Test, ZoneId};
+use crate::model::{ROOT, StateId};
+
+impl Emitter<'_> {
+    /// `self.legs`
+    pub(super) fn cell(&self, cell: Cell) -> TokenStream {
+        let (field, _) = &self.names.cells[&cell];
+        quote!(self.#field)
+    }
+
+    /// `SoldierLegsPosition::Chase`
+    pub(super) fn variant(&self, cell: Cell, state: StateId) -> TokenStream {
+        let ((_, ty), variant) = (&self.names.cells[&cell], &self.names.states[state.0].variant);
+        quote!(#ty::#variant)
+    }
+
+    /// What an inactive cell holds.
+    pub(super) fn blank(&self, cell: Cell) -> TokenStream {
+        match cell {
+            Cell::Position(zone) if !self.layout[zone].has_off => {
+                self.variant(cell, self.layout[zone].positions[0])
+            }
+            _ => {
+                let ((_, ty), off) = (&self.names.cells[&cell], &self.names.off);
+                quote!(#ty::#off)
+            }
+        }
+    }
+
+    /// Matches the positions of its zone at which a state is active.
+    pub(super) fn position_pattern(&self, state: StateId) -> TokenStream {
+        let zone = self.layout.zone_of(state);
+        let positions = self.layout[zone].positions[self.layout.span_of(self.chart, state)]
+            .iter()
+            .map(|position| {
+                let (variant, fields) = (
+                    self.variant(Cell::Position(zone), *position),
+                    self.layout.cell_of(*position).map(|_| quote!({ .. })),
+                );
+                quote!(#variant #fields)
+            });
+        quote!(#(#positions)|*)
+    }
+
+    /// A value for each position of an active zone.
+    pub(super) fn by_position(
+        &self,
+        zone: ZoneId,
+        value: impl Fn(StateId) -> TokenStream,
+    ) -> TokenStream {
+        let positions = &self.layout[zone].positions;
+        if !self.layout[zone].is_stored() {
+            return value(positions[0]);
+        }
+        let (cell, patterns) = (
+            self.cell(Cell::Position(zone)),
+            positions.iter().map(|state| self.position_pattern(*state)),
+        );
+        let values = positions.iter().map(|state| value(*state));
+        let off = self.layout[zone].has_off.then(|| {
+            let (off, interrupted) = (self.blank(Cell::Position(zone)), self.interrupted());
+            quote!(#off => #interrupted,)
+        });
+        quote!(match #cell { #(#patterns => #values,)* #off })
+    }
+
+    /// What must all hold for a state to be active.
+    fn activity(&self, state: StateId) -> Vec<TokenStream> {
+        let (id, span) = (self.layout.zone_of(state), self.layout.span_of(self.chart, state));
+        let zone = &self.layout[id];
+        // An inactive zone is off or at its first position, so anything else shows that it is active.
+        let is_proof = zone.has_off || span.start > 0;
+        let mut tests = self.chart[zone.owner]
+            .parent
+            .filter(|_| !is_proof)
+            .map_or_else(Vec::new, |parent| self.activity(parent));
+        if zone.has_off || span.len() < zone.positions.len() {
+            let (cell, pattern) = (self.cell(Cell::Position(id)), self.position_pattern(state));
+            tests.push(quote!(::core::matches!(#cell, #pattern)));
+        }
+        tests
+    }
+
+    pub(super) fn is_active(&self, state: StateId) -> TokenStream {
+        all(self.activity(state))
+    }
+
+    /// The tests that only read the machine; `other` writes the rest.
+    pub(super) fn test_with(
+        &self,
+        test: &Test,
+        other: &mut dyn FnMut(&Test) -> TokenStream,
+    ) -> TokenStream {
+        let mut operand = |test: &Test, is_loose: fn(&Self, &Test) -> bool| {
+            let tokens = self.test_with(test, other);
+            if is_loose(self, test) { quote!((#tokens)) } else { tokens }
+        };
+        match test {
+            Test::Active(state) => self.is_active(*state),
+            Test::Not(test) => {
+                let test = operand(test, Self::has_operator);
+                quote!(!#test)
+            }
+            Test::All(tests) => all(tests
+                .iter()
+                .map(|test| {
+                    operand(test, |_, test| matches!(test, Test::Any(tests) if tests.len() > 1))
+                })
+                .collect()),
+            Test::Any(tests) if tests.is_empty() => quote!(false),
+            Test::Any(tests) => {
+                let tests = tests.iter().map(|test| operand(test, |_, _| false));
+                quote!(#(#tests)||*)
+            }
+            Test::ChildFinished(state, rule) => self.child_finished(*state, *rule),
+            test => other(test),
+        }
+    }
+
+    fn has_operator(&self, test: &Test) -> bool {
+        match test {
+            Test::Active(state) => self.activity(*state).len() > 1,
+            Test::All(tests) | Test::Any(tests) => {
+                tests.len() > 1 || tests.iter().any(|test| self.has_operator(test))
+            }
+            Test::Not(_) | Test::Call(_) | Test::Flag(_) | Test::FirstPoll(_) => false,
+            _ => true,
+        }
+    }
+
+    pub(super) fn is_finished(&self) -> TokenStream {
+        if !self.chart.can_finish(ROOT) {
+            return quote!(false);
+        }
+        self.test_with(&crate::lower::is_done(self.chart, ROOT), &mut |_| TokenStream::new())
+    }
+
+    /// The id of an active zone's position.
+    fn position(&self, zone: ZoneId) -> TokenStream {
+        let method = self.names.about("position_of", self.layout[zone].owner);
+        if self.layout[zone].is_stored() {
+            quote!(self.#method())
+        } else {
+            self.id_of(self.layout[zone].positions[0])
+        }
+    }
+
+    fn zones_with_ids(&self) -> impl Iterator<Item = ZoneId> {
+        self.layout.zone_ids().filter(|zone| self.layout[*zone].positions != [ROOT])
+    }
+
+    fn zone_activity(&self, zone: ZoneId) -> Vec<TokenStream> {
+        self.chart[self.layout[zone].owner]
+            .parent
+            .map_or_else(Vec::new, |parent| self.activity(parent))
+    }
+
+    /// The body of `is_in(id)`.
+    pub(super) fn is_in(&self) -> TokenStream {
+        let fsm = self.fsm;
+        let test = |zone| {
+            let (mut tests, position) = (self.zone_activity(zone), self.position(zone));
+            tests.push(quote!(#fsm::StateId::contains(id, #position)));
+            all(tests)
+        };
+        if let [zone] = self.zones_with_ids().collect::<Vec<_>>()[..] {
+            return test(zone);
+        }
+        let mut members = vec![Vec::new(); self.layout.zones.len()];
+        self.chart
+            .state_ids()
+            .skip(1)
+            .for_each(|state| members[self.layout.zone_of(state).0].push(self.id_of(state)));
+        let arms = self.zones_with_ids().map(|zone| {
+            let (ids, test) = (&members[zone.0], test(zone));
+            quote!(#(#ids)|* => #test)
+        });
+        quote!(match id { #(#arms,)* })
+    }
+
+    /// The body of `leaves()`.
+    pub(super) fn leaves(&self) -> TokenStream {
+        let (chart, fsm, id) = (self.chart, self.fsm, &self.names.id);
+        let has_leaves =
+            |zone: &ZoneId| self.layout[*zone].positions.iter().any(|state| chart.is_leaf(*state));
+        let zones: Vec<_> = self.zones_with_ids().filter(has_leaves).collect();
+        let tests = |zone: ZoneId| {
+            let (mut tests, position) = (self.zone_activity(zone), self.position(zone));
+            if !self.layout[zone].positions.iter().all(|state| chart.is_leaf(*state)) {
+                tests.push(quote!(#fsm::StateId::info(#position).descendants == 0));
+            }
+            tests
+        };
+        let count = proc_macro2::Literal::usize_unsuffixed(zones.len());
+        if zones.iter().all(|zone| tests(*zone).is_empty()) {
+            let leaves = zones.iter().map(|zone| self.position(*zone));
+            return quote!(<[#id; #count] as ::core::iter::IntoIterator>::into_iter([#(#leaves),*]));
+        }
+        let leaves = zones.iter().map(|zone| {
+            let (test, leaf, none) = (all(tests(*zone)), some(self.position(*zone)), none());
+            quote!(if #test { #leaf } else { #none })
+        });
+        quote!(::core::iter::Iterator::flatten(::core::iter::IntoIterator::into_iter([#(#leaves),*])))
+    }
+
+    /// Calls the method that refuses an interrupted machine, if it can be one.
+    pub(super) fn check_whole(&self) -> Option<TokenStream> {
+        let method = self.names.about("check", ROOT);
+        self.layout.zones.iter().any(|zone| zone.has_off).then(|| quote!(self.#method();))
+    }
+
+    pub(super) fn private_queries(&self) -> TokenStream {
+        let (layout, id, interrupted) = (self.layout, &self.names.id, self.interrupted());
+        let positions =
+            self.zones_with_ids().filter(|zone| layout[*zone].is_stored()).map(|zone| {
+                let (method, value) = (
+                    self.names.about("position_of", layout[zone].owner),
+                    self.by_position(zone, |state| self.id_of(state)),
+                );
+                quote!(#[inline] fn #method(&self) -> #id { #value })
+            });
+        let broken = layout.zone_ids().filter(|zone| layout[*zone].has_off).map(|zone| {
+            let (mut tests, cell, off) = (
+                self.zone_activity(zone),
+                self.cell(Cell::Position(zone)),
+                self.blank(Cell::Position(zone)),
+            );
+            tests.push(quote!(::core::matches!(#cell, #off)));
+            all(tests)
+        });
+        let (broken, method): (Vec<_>, _) = (broken.collect(), self.names.about("check", ROOT));
+        let check = (!broken.is_empty()).then(
+            || quote!(#[inline(always)] fn #method(&self) { if #(#broken)||* { #interrupted } }),
+        );
+        let ways_back = self.names.slots.iter().filter_map(|(slot, field)| {
+            let Slot::Back(state) = slot else { return None };
+            let state = self.id_of(*state);
+            Some(quote!(#state => self.#field))
+        });
+        let ways_back: Vec<_> = ways_back.collect();
+        let way_back = (!ways_back.is_empty()).then(|| {
+            let (method, result, none) = (self.names.about("way_back_in", ROOT), option(id), none());
+            quote!(#[inline] fn #method(&self, state: #id) -> #result { match state { #(#ways_back,)* _ => #none } })
+        });
+        quote!(#(#positions)* #check #way_back)
+    }
+}
+
+fn all(tests: Vec<TokenStream>) -> TokenStream {
+    if tests.is_empty() { quote!(true) } else { quote!(#(#tests)&&*) }
+}

@@ -1,0 +1,157 @@
+//! The machine's struct, and the types of its fields.
+
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{ToTokens, quote};
+use syn::Visibility;
+
+use super::names::{Part, is_plain};
+use super::{Emitter, none, option};
+use crate::lower::Cell;
+use crate::model::{DataId, ROOT, StateId};
+
+impl Emitter<'_> {
+    pub(super) fn machine(&self) -> TokenStream {
+        let chart = self.chart;
+        let (vis, name, generics, bounds) =
+            (&chart.vis, chart.name(), &chart.generics, &chart.generics.where_clause);
+        let doc = self.documented(&chart[ROOT].docs, || "A state machine.".to_owned());
+        let (attrs, derives, other) = (&chart.attrs, self.storage_derives(), &chart.derives.other);
+        let other = (!other.is_empty()).then(|| quote!(#[derive(#(#other),*)]));
+        let fields = self.machine_fields();
+        let marker = self.marker_type(&fields).into_iter();
+        let marker_name = &self.names.marker;
+        quote! {
+            #doc #derives #other #(#attrs)*
+            #[allow(dead_code)]
+            #vis struct #name #generics #bounds { #fields #(#marker_name: #marker,)* }
+        }
+    }
+
+    fn machine_fields(&self) -> TokenStream {
+        let (chart, names, rt) = (self.chart, &self.names, &self.rt);
+        let data =
+            chart[ROOT].data.iter().map(|data| self.data_field(*data, &chart[*data].field.vis));
+        let parts = self.part_fields(ROOT);
+        let cells = names.cells.iter().map(|(cell, (field, _))| (field, self.cell_type(*cell)));
+        let slots = names.slots.values().map(|field| (field, option(&names.id)));
+        let saved = names.saved.iter().map(|(state, field)| {
+            let types = chart.arguments(*state).iter().map(|data| &chart[*data].field.ty);
+            (field, option(quote!((#(#types,)*))))
+        });
+        let (event, capacity) =
+            (self.event_type(), Literal::usize_unsuffixed(chart.options.deferred));
+        let deferred =
+            self.layout.has_defer.then(|| (&names.deferred, quote!(#rt::Kept<#event, #capacity>)));
+        let (fields, types): (Vec<_>, Vec<_>) =
+            cells.chain(slots).chain(saved).chain(deferred).unzip();
+        quote!(#(#data,)* #parts #(#fields: #types,)*)
+    }
+
+    /// `Self { … }` with nothing remembered, the machine's own fields from `own`, and each cell from `cell`.
+    pub(super) fn machine_value(
+        &self,
+        own: &TokenStream,
+        cell: impl Fn(Cell) -> TokenStream,
+    ) -> TokenStream {
+        let (names, rt) = (&self.names, &self.rt);
+        let cells = names.cells.iter().map(|(which, (field, _))| (field, cell(*which)));
+        let memory = names.slots.values().chain(names.saved.values()).map(|field| (field, none()));
+        let deferred = self.layout.has_defer.then(|| (&names.deferred, quote!(#rt::Kept::EMPTY)));
+        let has_marker = !self.chart.generics.params.is_empty()
+            && self.marker_type(&self.machine_fields()).is_some();
+        let marker = has_marker.then(|| (&names.marker, quote!(::core::marker::PhantomData)));
+        let (fields, values): (Vec<_>, Vec<_>) =
+            cells.chain(memory).chain(deferred).chain(marker).unzip();
+        quote!(Self { #own #(#fields: #values,)* })
+    }
+
+    fn storage_derives(&self) -> Option<TokenStream> {
+        let standard = &self.chart.derives.standard;
+        (!standard.is_empty()).then(|| quote!(#[derive(#(#standard),*)]))
+    }
+
+    fn data_field(&self, data: DataId, vis: &Visibility) -> TokenStream {
+        let (field, owner) = (&self.chart[data].field, &self.chart[self.chart[data].owner].name);
+        let (name, ty) = (&field.name, &field.ty);
+        let attrs = self.documented(&field.attrs, || format!("`{name}` of `{owner}`."));
+        quote!(#attrs #vis #name: #ty)
+    }
+
+    fn data_fields(&self, state: StateId) -> TokenStream {
+        let fields =
+            self.chart[state].data.iter().map(|data| self.data_field(*data, &self.chart.vis));
+        quote!(#(#fields,)*)
+    }
+
+    pub(super) fn part_type(&self, state: StateId, part: Part) -> TokenStream {
+        let rt = &self.rt;
+        match (part, &self.names.states[state.0].data) {
+            (Part::Data, Some((name, _))) => self.applied(name, || self.data_fields(state)),
+            (Part::Timer(_), _) => quote!(#rt::Timer),
+            (Part::Stopwatch, _) => quote!(#rt::Stopwatch),
+            _ => self.chart[state].embed.as_ref().map(|embed| &embed.machine).to_token_stream(),
+        }
+    }
+
+    fn part_fields(&self, state: StateId) -> TokenStream {
+        let fields = self.names.states[state.0].parts.iter().map(|(part, name)| {
+            let ty = self.part_type(state, *part);
+            quote!(#name: #ty,)
+        });
+        fields.collect()
+    }
+
+    fn cell_type(&self, cell: Cell) -> TokenStream {
+        let contents = || {
+            self.layout
+                .occupants(cell)
+                .iter()
+                .map(|state| self.part_fields(*state))
+                .collect::<TokenStream>()
+        };
+        self.applied(&self.names.cells[&cell].1, contents)
+    }
+
+    pub(super) fn storage_types(&self) -> TokenStream {
+        let data = self.chart.state_ids().filter_map(|state| {
+            Some(self.data_struct(state, &self.names.states[state.0].data.as_ref()?.0))
+        });
+        let is_view = |cell: &Cell| matches!(cell, Cell::Position(zone) if is_plain(self.chart, self.layout, *zone));
+        data.chain(
+            self.layout.cells().filter(|cell| !is_view(cell)).map(|cell| self.cell_enum(cell)),
+        )
+        .collect()
+    }
+
+    fn data_struct(&self, state: StateId, name: &Ident) -> TokenStream {
+        let (vis, conditions, derives, fields) =
+            (&self.chart.vis, self.conditions(), self.storage_derives(), self.data_fields(state));
+        let doc = self.documented(&[], || {
+            format!(
+                "The arguments and locals of `{}` in a [`{}`].",
+                self.chart.path(state),
+                self.label
+            )
+        });
+        let generics = self.generics_for(|| &fields);
+        let bounds = &generics.where_clause;
+        quote!(#doc #conditions #derives #[allow(dead_code)] #vis struct #name #generics #bounds { #fields })
+    }
+
+    fn cell_enum(&self, cell: Cell) -> TokenStream {
+        let occupants = self.layout.occupants(cell);
+        let variants = occupants.iter().map(|state| {
+            let fields = self.layout.cell_of(*state).map(|_| self.part_fields(*state)).into_iter();
+            let name = &self.names.states[state.0].variant;
+            quote!(#name #({ #fields })*)
+        });
+        let has_off = !matches!(cell, Cell::Position(zone) if !self.layout[zone].has_off);
+        let (off, (_, name)) = (has_off.then_some(&self.names.off), &self.names.cells[&cell]);
+        let generics = self.generics_for(|| {
+            occupants.iter().map(|state| self.part_fields(*state)).collect::<TokenStream>()
+        });
+        let (conditions, derives, bounds) =
+            (self.conditions(), self.storage_derives(), &generics.where_clause);
+        quote!(#conditions #derives #[allow(dead_code)] enum #name #generics #bounds { #(#variants,)* #off })
+    }
+}

@@ -1,0 +1,215 @@
+//! Users' own tokens: helpers replaced, patterns qualified, and blocks made safe to `return` from.
+
+use proc_macro2::{Group, Literal, Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::Fields;
+
+use super::Emitter;
+use crate::lower::Subject;
+use crate::model::{Code, Helper, Message, Rule, Trigger};
+use crate::syntax::{self, Alternative, Piece, Shape, type_name, type_path, unraw};
+
+impl Emitter<'_> {
+    /// The tokens of an expression, or of the statements of a block.
+    pub(super) fn spliced(&self, code: &Code) -> TokenStream {
+        if code.helpers.is_empty() {
+            code.source.tokens.clone()
+        } else {
+            self.pieces(code, &code.source.pieces)
+        }
+    }
+
+    /// An expression that follows `prelude` in a block of their own.
+    pub(super) fn value_after(&self, prelude: &TokenStream, code: &Code) -> TokenStream {
+        let value = self.spliced(code);
+        let ends_statement_early = match code.source.pieces.first() {
+            Some(Piece::Plain(TokenTree::Ident(word))) => {
+                ["if", "match", "unsafe", "loop"].iter().any(|keyword| word == keyword)
+            }
+            Some(Piece::Plain(TokenTree::Group(_)) | Piece::Group(..)) => {
+                code.source.pieces.len() > 1
+            }
+            _ => false,
+        };
+        match (prelude.is_empty(), ends_statement_early) {
+            (true, _) => value,
+            (false, false) => quote!({ #prelude #value }),
+            (false, true) => quote!({ #prelude (#value) }),
+        }
+    }
+
+    fn pieces(&self, code: &Code, pieces: &[Piece]) -> TokenStream {
+        let mut tokens = TokenStream::new();
+        for piece in pieces {
+            match piece {
+                Piece::Plain(token) => token.to_tokens(&mut tokens),
+                Piece::Group(delimiter, span, inner) => {
+                    let mut group = Group::new(*delimiter, self.pieces(code, inner));
+                    group.set_span(*span);
+                    group.to_tokens(&mut tokens);
+                }
+                Piece::Helper(index) => tokens.extend(self.helper(code, *index)),
+            }
+        }
+        tokens
+    }
+
+    fn helper(&self, code: &Code, index: usize) -> TokenStream {
+        let Self { fsm, rt, .. } = self;
+        let (source, span) = &code.source.helpers[index];
+        let here = Span::call_site().located_at(*span);
+        let clock = self.chart.clock.as_ref().map(|clock| &clock.ty);
+        match (code.helpers[index], source) {
+            (Helper::Raise { message, .. }, syntax::Helper::Raise(raise)) => {
+                let mut value = self.pieces(code, &raise.pieces);
+                if let (Some(path), Shape::Named { qualifier: None, .. }) =
+                    (self.enum_of(message), &raise.shape)
+                {
+                    value = qualified(path, *span, opened(value));
+                }
+                let subject = if message.is_signal() { Subject::Signal } else { Subject::Event };
+                if self.program.is_some() {
+                    return self.enqueue(subject, &value);
+                }
+                let ty = self.subject_type(subject);
+                quote!(::core::mem::drop::<#ty>(#value))
+            }
+            (Helper::Active(state), _) if self.program.is_some() => {
+                let mut local = self.names.about("in", state);
+                local.set_span(here);
+                local.into_token_stream()
+            }
+            (Helper::Active(_), _) => quote!(#rt::any::<bool>()),
+            (Helper::Elapsed, _) if self.program.is_some() => quote_spanned!(here=> elapsed),
+            (Helper::Elapsed, _) => quote!(#rt::any::<#clock>()),
+            (Helper::Time(nanos), _) => {
+                let nanos = Literal::i64_unsuffixed(nanos);
+                quote_spanned!(here=> <#clock as #fsm::Seconds>::literal(#nanos))
+            }
+            _ => quote!(#rt::any()),
+        }
+    }
+
+    fn enqueue(&self, subject: Subject, value: &TokenStream) -> TokenStream {
+        let (variant, label) = (self.raised_variant(subject), &self.label);
+        quote!(work.raised.push(#variant(#value), #label))
+    }
+
+    pub(super) fn raised_variant(&self, subject: Subject) -> TokenStream {
+        let raised = &self.names.raised;
+        match subject {
+            Subject::Event => quote!(#raised::Event),
+            Subject::Signal => quote!(#raised::Signal),
+            Subject::Error => quote!(#raised::Error),
+        }
+    }
+
+    /// Passes `error` on, to the `catch` rules or to the caller.
+    pub(super) fn fail(&self) -> TokenStream {
+        match (self.program, self.layout.has_catch) {
+            (None, _) => TokenStream::new(),
+            (_, true) => self.enqueue(Subject::Error, &quote!(error)),
+            (_, false) => quote!(work.error.get_or_insert(error);),
+        }
+    }
+
+    /// Statements that run a body or a `do` block, so that `return` and `?` end it and nothing more.
+    pub(super) fn statements(&self, code: &Code) -> TokenStream {
+        let statements = self.spliced(code);
+        if !code.source.may_exit {
+            return statements;
+        }
+        let waits = self.chart.is_async && code.source.may_wait;
+        let apart = |body: TokenStream| {
+            if waits { quote!(async { #body }.await) } else { quote!((|| { #body })()) }
+        };
+        let Some(error) = &self.chart.error else {
+            let call = apart(quote!({ #statements } ()));
+            return quote!(let () = #call;);
+        };
+        let (call, fail) = (
+            apart(quote!({ #statements } ::core::result::Result::<(), #error>::Ok(()))),
+            self.fail(),
+        );
+        quote! {
+            let result: ::core::result::Result<(), #error> = #call;
+            if let ::core::result::Result::Err(error) = result { #fail }
+        }
+    }
+
+    /// The pattern of an `on`, `defer` or `catch` rule, for one kind of subject.
+    pub(super) fn pattern(&self, rule: &Rule, subject: Subject) -> TokenStream {
+        let alternatives: Vec<_> = match &rule.trigger {
+            Trigger::Catch(pattern) => {
+                pattern.alternatives.iter().map(|source| self.error_alternative(source)).collect()
+            }
+            _ => {
+                let matchers = rule
+                    .matchers()
+                    .iter()
+                    .filter(|matcher| matcher.message.is_signal() == (subject == Subject::Signal));
+                matchers
+                    .map(|matcher| {
+                        self.alternative(
+                            &matcher.source,
+                            self.enum_of(matcher.message),
+                            Some(matcher.message),
+                        )
+                    })
+                    .collect()
+            }
+        };
+        quote!(#(#alternatives)|*)
+    }
+
+    fn error_alternative(&self, source: &Alternative) -> TokenStream {
+        let error = self.chart.error.as_ref();
+        let is_variant = matches!(&source.shape, Shape::Named { name, .. }
+            if unraw(name).starts_with(char::is_uppercase) && error.and_then(type_name).is_some_and(|ty| ty != *name));
+        self.alternative(
+            source,
+            error.and_then(type_path).filter(|_| is_variant).map(ToTokens::into_token_stream),
+            None,
+        )
+    }
+
+    fn alternative(
+        &self,
+        source: &Alternative,
+        path: Option<TokenStream>,
+        message: Option<Message>,
+    ) -> TokenStream {
+        let Alternative { binder, tokens, shape, .. } = source;
+        let (Some(path), Shape::Named { qualifier, name, fields }) = (path, shape) else {
+            return quote!(#(#binder)* #(#tokens)*);
+        };
+        let is_unit = message
+            .and_then(|message| self.chart.variant(message))
+            .is_some_and(|variant| matches!(variant.fields, Fields::Unit));
+        let any_fields = (fields.is_none() && !is_unit).then(|| quote!({ .. }));
+        let written = quote!(#(#tokens)* #any_fields);
+        let pattern =
+            if qualifier.is_some() { written } else { qualified(path, name.span(), written) };
+        quote!(#(#binder)* #pattern)
+    }
+}
+
+/// `path::rest`, with the path placed at the user's token so that errors point there.
+fn qualified(path: TokenStream, at: Span, rest: TokenStream) -> TokenStream {
+    let path = path.into_iter().map(|mut token| {
+        token.set_span(token.span().located_at(at));
+        token
+    });
+    quote!(#(#path)*::#rest)
+}
+
+/// The tokens inside a `macro_rules!` fragment, which cannot follow a `::`.
+fn opened(tokens: TokenStream) -> TokenStream {
+    let open = |token| match token {
+        TokenTree::Group(group) if group.delimiter() == proc_macro2::Delimiter::None => {
+            group.stream()
+        }
+        other => other.into(),
+    };
+    tokens.into_iter().map(open).collect()
+}

@@ -1,0 +1,76 @@
+//! `SheepState` and the views of regions, and reading them off the machine.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::Emitter;
+use super::names::is_plain;
+use crate::lower::{Cell, ZoneId};
+use crate::model::{ROOT, StateId};
+
+impl Emitter<'_> {
+    pub(super) fn views(&self) -> TokenStream {
+        self.layout.zone_ids().map(|zone| self.view_type(zone)).collect()
+    }
+
+    fn view_type(&self, zone: ZoneId) -> TokenStream {
+        let (chart, label) = (self.chart, &self.label);
+        let (vis, name, owner) = (&chart.vis, &self.names.views[zone.0], self.layout[zone].owner);
+        let doc = match owner {
+            ROOT => self.documented(&[], || format!("Where a [`{label}`] is.")),
+            _ => self.documented(&chart[owner].docs, || {
+                format!("Where the region `{}` of a [`{label}`] is.", chart[owner].name)
+            }),
+        };
+        let fields = |state: StateId, vis: TokenStream| {
+            let fields = chart[state].children.iter().map(|region| {
+                let doc =
+                    self.documented(&chart[*region].docs, || format!("`{}`", chart.path(*region)));
+                let (field, ty) = (
+                    &self.names.states[region.0].view_field,
+                    &self.names.views[self.layout.zone_of(*region).0],
+                );
+                quote!(#doc #vis #field: #ty)
+            });
+            (!chart.is_leaf(state)).then(|| quote!({ #(#fields,)* }))
+        };
+        let item = if self.layout[zone].positions == [owner] {
+            let fields = fields(owner, quote!(pub)).unwrap_or_else(|| quote!(;));
+            quote!(struct #name #fields)
+        } else {
+            let variants = self.layout[zone].positions.iter().map(|state| {
+                let doc =
+                    self.documented(&chart[*state].docs, || format!("`{}`", chart.path(*state)));
+                let (variant, fields) =
+                    (&self.names.states[state.0].variant, fields(*state, TokenStream::new()));
+                quote!(#doc #variant #fields)
+            });
+            quote!(enum #name { #(#variants,)* })
+        };
+        let (conditions, derives) = (self.conditions(), self.plain_derives());
+        quote!(#doc #conditions #derives #[derive(Debug)] #[allow(dead_code)] #vis #item)
+    }
+
+    /// The view of an active zone.
+    pub(super) fn view_value(&self, zone: ZoneId) -> TokenStream {
+        let (chart, name) = (self.chart, &self.names.views[zone.0]);
+        let value = |state: StateId| {
+            let fields = chart[state].children.iter().map(|region| {
+                let (field, view) = (
+                    &self.names.states[region.0].view_field,
+                    self.view_value(self.layout.zone_of(*region)),
+                );
+                quote!(#field: #view)
+            });
+            let fields = (!chart.is_leaf(state)).then(|| quote!({ #(#fields,)* }));
+            let variant = (state != self.layout[zone].owner)
+                .then_some(&self.names.states[state.0].variant)
+                .into_iter();
+            quote!(#name #(::#variant)* #fields)
+        };
+        if self.layout[zone].is_stored() && is_plain(chart, self.layout, zone) {
+            return self.cell(Cell::Position(zone));
+        }
+        self.by_position(zone, value)
+    }
+}

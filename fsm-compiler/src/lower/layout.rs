@@ -1,0 +1,201 @@
+//! Where a machine keeps its control state and its data.
+//!
+//! The machine and each region own a *zone*. A zone is at one *position*: a leaf or a state with
+//! regions. It is one flat enum however deep its states nest, and a position's data lives in its
+//! variant. The states in between keep their data in further enums, one for each depth.
+
+use std::collections::BTreeSet;
+use std::ops::{Index, Range};
+
+use crate::model::{Chart, Goal, Helper, Kind, Memory, ROOT, StateId, Trigger};
+
+/// Zones are numbered in written order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ZoneId(pub usize);
+
+/// The machine or a region, down to the next regions.
+pub struct Zone {
+    /// The machine or the region.
+    pub owner: StateId,
+    /// In written order.
+    pub positions: Vec<StateId>,
+    /// For each depth, the states above the positions that store something.
+    pub inner: Vec<Vec<StateId>>,
+    /// Whether it has a variant for "no position": while it is inactive, and half-way through a
+    /// transition. Without one, every value is legal, and an inactive zone rests at its first.
+    pub has_off: bool,
+}
+
+/// One enum that the machine holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Cell {
+    /// A zone's position.
+    Position(ZoneId),
+    /// An index into a zone's [`inner`](Zone::inner).
+    Inner(ZoneId, usize),
+}
+
+/// The storage of a chart.
+pub struct Layout {
+    /// Indexed by [`ZoneId`].
+    pub zones: Vec<Zone>,
+    /// What is kept for histories and `previous`.
+    pub memory: Memory,
+    /// Whether anything waits in a queue during a call.
+    pub has_queue: bool,
+    /// Whether errors are queued, because there are rules to catch them.
+    pub has_catch: bool,
+    /// Whether the machine keeps deferred events.
+    pub has_defer: bool,
+    /// Whether it has timers or stopwatches, or embeds a machine that may.
+    pub keeps_time: bool,
+    zone_of: Vec<ZoneId>,
+    cell_of: Vec<Option<Cell>>,
+    with_data: BTreeSet<Cell>,
+}
+
+impl Index<ZoneId> for Layout {
+    type Output = Zone;
+
+    fn index(&self, zone: ZoneId) -> &Zone {
+        &self.zones[zone.0]
+    }
+}
+
+impl Zone {
+    /// Whether it needs any space.
+    pub fn is_stored(&self) -> bool {
+        self.has_off || self.positions.len() > 1
+    }
+}
+
+impl Layout {
+    /// Lays out any chart, even one with errors.
+    pub fn of(chart: &Chart) -> Self {
+        let (mut zones, mut zone_of, mut cell_of) =
+            (Vec::<Zone>::new(), Vec::<ZoneId>::new(), Vec::new());
+        for state in chart.state_ids() {
+            let id = match chart[state].parent {
+                Some(parent) if chart[state].kind != Kind::Region => zone_of[parent.0],
+                _ => {
+                    zones.push(Zone {
+                        owner: state,
+                        positions: Vec::new(),
+                        inner: Vec::new(),
+                        has_off: false,
+                    });
+                    ZoneId(zones.len() - 1)
+                }
+            };
+            let zone = &mut zones[id.0];
+            let is_position = chart.is_leaf(state) || chart.is_parallel(state);
+            let stores = state != ROOT && Self::stores(chart, state);
+            zone.positions.extend(is_position.then_some(state));
+            cell_of.push(stores.then(|| {
+                if is_position {
+                    return Cell::Position(id);
+                }
+                let above = chart.lineage(state).skip(1).take_while(|outer| *outer >= zone.owner);
+                let depth =
+                    above.filter(|outer| *outer != ROOT && Self::stores(chart, *outer)).count();
+                zone.inner.resize(zone.inner.len().max(depth + 1), Vec::new());
+                zone.inner[depth].push(state);
+                Cell::Inner(id, depth)
+            }));
+            // A region that is about to restart must not count as done for its parent.
+            let is_awaited = chart[state].kind == Kind::Final
+                && chart
+                    .completed_by(chart[state].parent.unwrap_or(ROOT))
+                    .skip(1)
+                    .any(|outer| chart.awaits_done(outer));
+            zone.has_off |= stores || is_awaited;
+            zone_of.push(id);
+        }
+        let has_catch = chart.rules.iter().any(|rule| matches!(rule.trigger, Trigger::Catch(_)));
+        let raises = chart
+            .all_code()
+            .flat_map(|code| &code.helpers)
+            .any(|helper| matches!(helper, Helper::Raise { .. }));
+        let keeps_time = |state: StateId| {
+            chart[state].has_stopwatch
+                || chart[state].embed.is_some()
+                || chart.timers(state).next().is_some()
+        };
+        Self {
+            zones,
+            memory: Memory::of(chart),
+            has_queue: raises
+                || !chart.signals.is_empty()
+                || has_catch
+                || chart.state_ids().any(|state| chart.awaits_done(state)),
+            has_catch,
+            has_defer: chart.rules.iter().any(|rule| matches!(rule.choices[0].goal, Goal::Defer)),
+            keeps_time: chart.clock.is_some() && chart.state_ids().any(keeps_time),
+            with_data: chart.data.iter().filter_map(|data| cell_of[data.owner.0]).collect(),
+            zone_of,
+            cell_of,
+        }
+    }
+
+    /// Whether a state has data, timers, a stopwatch or an embedded machine.
+    pub fn stores(chart: &Chart, state: StateId) -> bool {
+        let own = &chart[state];
+        !own.data.is_empty()
+            || own.has_stopwatch
+            || own.embed.is_some()
+            || chart.timers(state).next().is_some()
+    }
+
+    /// All zones.
+    pub fn zone_ids(&self) -> impl Iterator<Item = ZoneId> + Clone + use<> {
+        (0..self.zones.len()).map(ZoneId)
+    }
+
+    /// The innermost zone that a state is in; for a region, its own.
+    pub fn zone_of(&self, state: StateId) -> ZoneId {
+        self.zone_of[state.0]
+    }
+
+    /// Where a state stores what it has. `None` if that is nothing, and for the machine, which has fields.
+    pub fn cell_of(&self, state: StateId) -> Option<Cell> {
+        self.cell_of[state.0]
+    }
+
+    /// The states that have a variant in a cell.
+    pub fn occupants(&self, cell: Cell) -> &[StateId] {
+        match cell {
+            Cell::Position(zone) => &self[zone].positions,
+            Cell::Inner(zone, depth) => &self[zone].inner[depth],
+        }
+    }
+
+    /// Whether any of them has data, which may have a `Drop`.
+    pub fn has_data(&self, cell: Cell) -> bool {
+        self.with_data.contains(&cell)
+    }
+
+    /// The cells that take space.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+        self.zone_ids().filter(|zone| self[*zone].is_stored()).flat_map(|zone| {
+            let inner = (0..self[zone].inner.len()).map(move |depth| Cell::Inner(zone, depth));
+            std::iter::once(Cell::Position(zone)).chain(inner)
+        })
+    }
+
+    /// The indices of the positions of a state's zone at which that state is active.
+    pub fn span_of(&self, chart: &Chart, state: StateId) -> Range<usize> {
+        let positions = &self[self.zone_of(state)].positions;
+        positions.partition_point(|position| *position < state)
+            ..positions.partition_point(|position| *position < chart[state].end)
+    }
+
+    /// The zones of the regions nested in a state.
+    pub fn zones_within(
+        &self,
+        chart: &Chart,
+        state: StateId,
+    ) -> impl DoubleEndedIterator<Item = ZoneId> + use<> {
+        let before = |limit: StateId| self.zones.partition_point(|zone| zone.owner < limit);
+        (before(StateId(state.0 + 1))..before(chart[state].end)).map(ZoneId)
+    }
+}

@@ -1,0 +1,178 @@
+//! Leaving states: their `exit` bodies, what is remembered of them, and dropping what they store.
+//!
+//! Each walk is straight-line code along the path to `known`, the state whose rule is running,
+//! and asks the machine only about the rest.
+
+use super::lowering::{Lowering, when};
+use super::{BodyKind, Cell, ChildCommand, Observed, Op, Ops, Slot};
+use crate::model::{ChoiceId, End, ROOT, StateId, Unit};
+
+impl Lowering<'_> {
+    /// As [`each_active_child`](Self::each_active_child), using what is known.
+    fn active_children(
+        &mut self,
+        state: StateId,
+        known: StateId,
+        mut lower: impl FnMut(&mut Self, StateId) -> Ops,
+    ) -> Ops {
+        match self.chart.child_toward(state, known) {
+            Some(child) if !self.chart.is_parallel(state) => lower(self, child),
+            _ => self.each_active_child(state, lower),
+        }
+    }
+
+    /// `inline` keeps the bodies out of procedures that borrow the whole machine, so that what a
+    /// condition has bound can stay borrowed.
+    pub fn exit_unit(&mut self, unit: Unit, known: StateId, inline: bool) -> Ops {
+        match unit {
+            Unit::Inside(state) => self.exit_inside(state, known, inline),
+            Unit::Region(region) => self.exit(region, known, inline),
+        }
+    }
+
+    pub fn exit(&mut self, state: StateId, known: StateId, inline: bool) -> Ops {
+        let own = &self.chart[state];
+        let mut ops = self.exit_inside(state, known, inline);
+        ops.extend(own.embed.iter().map(|_| Op::Child(state, ChildCommand::Stop, Ops::new())));
+        if state != ROOT {
+            ops.extend(self.observe(Observed::Exit(state)));
+        }
+        ops.extend(own.exit.iter().map(|_| Op::Body(state, BodyKind::Exit)));
+        ops
+    }
+
+    fn exit_inside(&mut self, state: StateId, known: StateId, inline: bool) -> Ops {
+        let lower = |this: &mut Self| match this.chart.is_parallel(state) {
+            true => this.chart[state]
+                .children
+                .iter()
+                .rev()
+                .flat_map(|region| this.exit(*region, known, inline))
+                .collect(),
+            false => {
+                this.active_children(state, known, |this, child| this.exit(child, known, inline))
+            }
+        };
+        if inline || self.chart.encloses(state, known) {
+            lower(self)
+        } else {
+            self.shared("exit_inside", state, lower)
+        }
+    }
+
+    /// Records what the histories among the states left will need, and sets ways back.
+    pub fn remember(&mut self, choice: ChoiceId) -> Ops {
+        let (chart, memory, known) = (self.chart, &self.layout.memory, self.chart[choice.0].state);
+        let mut ops = Ops::new();
+        for unit in chart[choice].units.iter().filter(|_| !chart.histories.is_empty()) {
+            ops.extend(match *unit {
+                Unit::Inside(state) => self.remember_histories_inside(state, known),
+                Unit::Region(region) => self.remember_state(region, known, false),
+            });
+        }
+        for state in memory.interrupters(chart, choice) {
+            let parent = chart.parent_of(End::State(state));
+            let lower = |this: &mut Self| {
+                this.active_children(parent, known, |this, from| {
+                    let mut ops = Ops::new();
+                    if from != state && memory.is_returned_to(from) {
+                        ops.extend(when(chart[from].arity > 0, || Op::SaveArguments(from)));
+                        ops.extend(this.remember_state(from, known, true));
+                    }
+                    ops.extend(when(from != state, || Op::Link { state, from }));
+                    ops
+                })
+            };
+            ops.extend(if chart.encloses(parent, known) {
+                lower(self)
+            } else {
+                self.shared("interrupt_with", state, lower)
+            });
+        }
+        ops
+    }
+
+    fn remember_histories_inside(&mut self, state: StateId, known: StateId) -> Ops {
+        let lower = |this: &mut Self| {
+            this.active_children(state, known, |this, child| {
+                this.remember_state(child, known, false)
+            })
+        };
+        if self.chart.encloses(state, known) {
+            lower(self)
+        } else {
+            self.shared("remember_inside", state, lower)
+        }
+    }
+
+    /// `deep` records all levels inside it; otherwise only what histories ask for.
+    fn remember_state(&mut self, state: StateId, known: StateId, deep: bool) -> Ops {
+        let chart = self.chart;
+        if !deep && chart[state].histories.is_empty() {
+            return self.remember_histories_inside(state, known);
+        }
+        let deep = deep || chart[state].histories.iter().any(|history| chart[*history].deep);
+        let records = self.layout.memory.records_child(chart, state);
+        let lower = |this: &mut Self| {
+            let mut ops = when(records && chart.is_parallel(state), || {
+                Op::Record(Slot::Last(state), Some(state))
+            });
+            ops.extend(this.active_children(state, known, |this, child| {
+                let mut ops = when(records && !chart.is_parallel(state), || {
+                    Op::Record(Slot::Last(state), Some(child))
+                });
+                ops.extend(when(chart[child].arity > 0, || Op::SaveArguments(child)));
+                ops.extend(this.remember_state(child, known, deep));
+                ops
+            }));
+            ops
+        };
+        match (chart.encloses(state, known), deep) {
+            (true, _) => lower(self),
+            (false, true) => self.shared("remember_all_of", state, lower),
+            (false, false) => self.shared("remember", state, lower),
+        }
+    }
+
+    /// Drops what the states of a unit store, innermost first.
+    pub fn release(&mut self, unit: Unit, known: StateId) -> Ops {
+        let (chart, layout, state) = (self.chart, self.layout, unit.state());
+        let zone = layout.zone_of(state);
+        // Nothing beside the path to the known state can be active, unless the path crosses regions.
+        let path: Vec<_> =
+            chart.lineage(known).take_while(|outer| chart.contains(state, *outer)).collect();
+        let widest = path
+            .iter()
+            .rev()
+            .find(|outer| chart.is_parallel(**outer))
+            .or(path.first())
+            .copied()
+            .unwrap_or(state);
+        let mut ops = self.shared("release_regions_of", widest, |_| {
+            layout
+                .zones_within(chart, widest)
+                .rev()
+                .flat_map(|zone| {
+                    let inner = (0..layout[zone].inner.len())
+                        .rev()
+                        .map(move |depth| Cell::Inner(zone, depth));
+                    layout[zone]
+                        .is_stored()
+                        .then_some(Cell::Position(zone))
+                        .into_iter()
+                        .chain(inner)
+                })
+                .map(Op::Clear)
+                .collect()
+        });
+        ops.extend(when(layout[zone].has_off, || Op::Clear(Cell::Position(zone))));
+        for (depth, occupants) in layout[zone].inner.iter().enumerate().rev() {
+            let is_left = |other: &StateId| {
+                chart.leaves(&[unit], *other)
+                    && (chart.contains(widest, *other) || chart.contains(*other, widest))
+            };
+            ops.extend(when(occupants.iter().any(is_left), || Op::Clear(Cell::Inner(zone, depth))));
+        }
+        ops
+    }
+}

@@ -1,0 +1,34 @@
+//! The semantics: turns a checked chart into a small program for the emitter and the verifier.
+//!
+//! No other stage knows in what order things happen.
+
+mod constant;
+mod effects;
+mod entering;
+mod frame;
+mod layout;
+mod leaving;
+mod lowering;
+mod program;
+mod select;
+mod settle;
+mod staging;
+mod timers;
+mod transition;
+
+pub use effects::Effects;
+pub use layout::{Cell, Layout, Zone, ZoneId};
+pub use lowering::is_done;
+pub use program::*;
+
+use crate::model::Chart;
+
+/// Lowers a chart that has no errors.
+pub fn lower(chart: &Chart) -> Program {
+    let layout = Layout::of(chart);
+    let mut lowering = lowering::Lowering::new(chart, &layout);
+    let entry = lowering.entry_points();
+    let (procs, polled) = (lowering.procs, lowering.polled);
+    let initial = constant::initial_positions(chart, &procs, &entry);
+    Program { layout, procs, entry, polled, initial }
+}

@@ -1,0 +1,115 @@
+//! One choice of one rule, from its first `exit` body to its last `enter`.
+
+use super::lowering::{Lowering, when};
+use super::{Cell, Flag, Observed, Op, Ops, Outcome, Test};
+use crate::model::{ChoiceId, Goal, RuleId, StateId};
+
+/// The phases of a choice, kept apart so that several rules of one step can interleave them.
+pub struct Transition {
+    pub announce: Ops,
+    /// For each unit, in written order.
+    pub exits: Vec<(StateId, Ops)>,
+    pub act: Ops,
+    pub release: Ops,
+    /// For each unit, in written order.
+    pub entries: Vec<(StateId, Ops)>,
+}
+
+impl Lowering<'_> {
+    pub fn transition(&mut self, choice: ChoiceId) -> Transition {
+        let (rule, units) = (&self.chart[choice.0], &self.chart[choice].units);
+        let known = rule.state;
+        let inline = rule.can_borrow();
+        let exits =
+            units.iter().map(|unit| (unit.state(), self.exit_unit(*unit, known, inline))).collect();
+        let (mut act, mut release) = (self.act(choice), self.remember(choice));
+        if !rule.moves.is_empty() {
+            // A `move` takes the states apart, so they must be remembered first.
+            act.splice(0..0, std::mem::take(&mut release));
+        }
+        release.extend(units.iter().rev().flat_map(|unit| self.release(*unit, known)));
+        release.extend(when(self.layout.has_defer && !units.is_empty(), || {
+            Op::Set(Flag::Moved, true)
+        }));
+        let entries =
+            units.iter().map(|unit| (unit.state(), self.enter_unit(*unit, choice))).collect();
+        Transition {
+            announce: self.observe(Observed::Rule(choice.0)),
+            exits,
+            act,
+            release,
+            entries,
+        }
+    }
+
+    pub fn act(&self, choice: ChoiceId) -> Ops {
+        when(
+            self.chart.effects(choice).next().is_some() || !self.chart[choice.0].moves.is_empty(),
+            || Op::Act(choice),
+        )
+    }
+
+    /// A choice that is a step by itself.
+    pub fn run(&mut self, choice: ChoiceId) -> Ops {
+        let Transition { announce: mut ops, exits, act, release, entries } =
+            self.transition(choice);
+        ops.extend(exits.into_iter().rev().flat_map(|(_, ops)| ops).chain(act).chain(release));
+        for op in entries.into_iter().flat_map(|(_, ops)| ops) {
+            if let Op::SetPosition(state) = op
+                && ops.last() == Some(&Op::Clear(Cell::Position(self.layout.zone_of(state))))
+            {
+                ops.pop();
+            }
+            ops.push(op);
+        }
+        ops
+    }
+
+    pub fn outcome(&self, choice: ChoiceId) -> Outcome {
+        if self.chart[choice].has_target() { Outcome::Transitioned } else { Outcome::Handled }
+    }
+
+    /// An arm of [`Op::Try`] that does what `lower` gives for whichever choice the rule makes.
+    pub fn arm(
+        &mut self,
+        rule: RuleId,
+        mut lower: impl FnMut(&mut Self, ChoiceId) -> Ops,
+    ) -> (RuleId, Ops) {
+        let choices = self.chart.choices(rule).map(|choice| {
+            let ops = lower(self, choice);
+            self.if_enabled(choice, ops)
+        });
+        let mut choices: Vec<_> = choices.collect();
+        (
+            rule,
+            if self.chart[rule].subject.is_some() {
+                vec![Op::Choose(rule, choices)]
+            } else {
+                choices.remove(0)
+            },
+        )
+    }
+
+    pub fn if_enabled(&self, choice: ChoiceId, ops: Ops) -> Ops {
+        match self.chart[choice].goal {
+            Goal::Goto(_) => vec![Op::If(Test::Names(choice), ops)],
+            _ => ops,
+        }
+    }
+
+    /// Tries rules in order. One that can borrow, or that may run to its end, stands alone.
+    pub fn in_turn(&self, arms: Vec<(RuleId, Ops)>) -> Ops {
+        let mut ops = Ops::new();
+        let mut is_open = false;
+        for (rule, arm) in arms {
+            let can_share = !self.chart[rule].can_borrow()
+                && matches!(arm.last(), Some(Op::Return(_) | Op::Break(_)));
+            match ops.last_mut() {
+                Some(Op::Try(arms)) if is_open && can_share => arms.push((rule, arm)),
+                _ => ops.push(Op::Try(vec![(rule, arm)])),
+            }
+            is_open = can_share;
+        }
+        ops
+    }
+}

@@ -1,0 +1,359 @@
+//! Builds the model in two passes: declare every name, then resolve the code and the rules.
+
+use std::collections::HashMap;
+
+use proc_macro2::{Ident, Span};
+use syn::Attribute;
+
+use super::attributes::{self, Lints};
+use super::code::{Place, Scope};
+use super::{
+    Chart, Claim, Data, DataId, Embed, End, Events, Field, Formula, History, HistoryId, Kind,
+    Observer, ROOT, State, StateId,
+};
+use crate::diagnostic::{Checked, Diagnostics, Site};
+use crate::syntax::{self, BodyKind, Item, ItemKind, StateKind, spell, unraw};
+
+pub(super) struct Builder<'a> {
+    pub chart: Chart,
+    pub errors: &'a mut Diagnostics,
+    /// States and histories by name, in written order.
+    pub by_name: HashMap<String, Vec<End>>,
+    /// Events and signals by name.
+    pub messages: HashMap<String, super::Message>,
+    pending: Vec<(StateId, Pending)>,
+}
+
+/// What waits until every name is declared.
+enum Pending {
+    Begin,
+    Value(DataId, syntax::Code),
+    Body(BodyKind, Span, syntax::Code),
+    Embed(Box<syntax::Embed>),
+    Rule(Box<syntax::Rule>, Lints),
+    Default(HistoryId, Box<syntax::Rule>),
+}
+
+/// Always gives a chart, leaving out what it reports, so that the types can still be generated.
+pub(crate) fn build(machine: syntax::Machine, errors: &mut Diagnostics) -> Chart {
+    let syntax::Machine { attrs, vis, is_async, name, generics, params, settings, items } = machine;
+    let mut sorted = attributes::sort(attrs, errors);
+    let (options, derives) = attributes::take_settings(&mut sorted.rest, errors);
+    let chart = Chart {
+        vis,
+        attrs: sorted.rest,
+        derives,
+        options,
+        is_async,
+        generics,
+        context: Vec::new(),
+        clock: None,
+        error: settings.error,
+        events: Events::None,
+        signals: Vec::new(),
+        observer: None,
+        states: Vec::new(),
+        rules: Vec::new(),
+        histories: Vec::new(),
+        data: Vec::new(),
+        claims: Vec::new(),
+        references: Vec::new(),
+    };
+    let mut builder = Builder {
+        chart,
+        errors,
+        by_name: HashMap::new(),
+        messages: HashMap::new(),
+        pending: Vec::new(),
+    };
+    for field in settings.context {
+        if builder.is_free(&field.name, None) {
+            builder.chart.context.push(field);
+        }
+    }
+    builder.chart.clock = settings.clock.filter(|field| builder.is_free(&field.name, None));
+    builder.declare_messages(settings.events, settings.signals.unwrap_or_default());
+    builder.add_state(name, Kind::Machine, None, sorted.docs, sorted.lints);
+    builder.declare(ROOT, params, items);
+    builder.name_ids();
+    for (state, pending) in std::mem::take(&mut builder.pending) {
+        builder.resolve(state, pending);
+    }
+    builder.resolve_observer();
+    for assert in settings.asserts {
+        if let Ok(formula) = builder.formula(assert.formula) {
+            let site = Site::of(&assert.tokens, Span::call_site());
+            builder.chart.claims.push(Claim {
+                kind: assert.kind,
+                formula,
+                text: spell(assert.tokens),
+                site,
+            });
+        }
+    }
+    builder.chart
+}
+
+impl Builder<'_> {
+    fn add_state(
+        &mut self,
+        name: Ident,
+        kind: Kind,
+        parent: Option<StateId>,
+        docs: Vec<Attribute>,
+        lints: Lints,
+    ) -> StateId {
+        let id = StateId(self.chart.states.len());
+        self.chart.states.push(State {
+            id_name: name.clone(),
+            name,
+            kind,
+            docs,
+            lints,
+            parent,
+            children: Vec::new(),
+            end: id,
+            rules_before: 0,
+            data: Vec::new(),
+            arity: 0,
+            enter: None,
+            exit: None,
+            update: None,
+            rules: Vec::new(),
+            histories: Vec::new(),
+            embed: None,
+            has_stopwatch: false,
+        });
+        self.pending.push((id, Pending::Begin));
+        id
+    }
+
+    fn declare(&mut self, id: StateId, params: Vec<Field>, items: Vec<Item>) {
+        for param in params {
+            self.declare_data(id, param);
+        }
+        self.chart[id].arity = self.chart[id].data.len();
+        for Item { attrs, span, kind } in items {
+            if !matches!(kind, ItemKind::State(_) | ItemKind::Rule(_)) {
+                let attrs: Vec<_> =
+                    attrs.iter().filter(|attr| !attr.path().is_ident("doc")).cloned().collect();
+                attributes::refuse(&attrs, "a body or a history", self.errors);
+            }
+            match kind {
+                ItemKind::State(state) => self.declare_child(id, *state, attrs),
+                ItemKind::History { name, deep, default } => {
+                    let history = HistoryId(self.chart.histories.len());
+                    if self.claim_name(id, &name, End::History(history)) {
+                        self.chart.histories.push(History {
+                            name,
+                            parent: id,
+                            deep,
+                            default: None,
+                        });
+                        self.chart[id].histories.push(history);
+                        self.pending
+                            .extend(default.map(|rule| (id, Pending::Default(history, rule))));
+                    }
+                }
+                ItemKind::Local { field, value } => {
+                    let data = self.declare_data(id, *field);
+                    self.pending.extend(data.map(|data| (id, Pending::Value(data, value))));
+                }
+                ItemKind::Body(kind, code) => {
+                    self.pending.push((id, Pending::Body(kind, span, code)))
+                }
+                ItemKind::Rule(rule) => {
+                    let sorted = attributes::sort(attrs, self.errors);
+                    attributes::refuse(&sorted.rest, "a rule", self.errors);
+                    self.pending.push((id, Pending::Rule(rule, sorted.lints)));
+                }
+            }
+        }
+        self.chart[id].end = StateId(self.chart.states.len());
+    }
+
+    fn declare_child(&mut self, parent: StateId, state: syntax::State, attrs: Vec<Attribute>) {
+        let sorted = attributes::sort(attrs, self.errors);
+        attributes::refuse(&sorted.rest, "a state", self.errors);
+        if !self.claim_name(parent, &state.name, End::State(StateId(self.chart.states.len()))) {
+            return;
+        }
+        let mut kind = match state.kind {
+            StateKind::State => Kind::State,
+            StateKind::Region => Kind::Region,
+            StateKind::Final => Kind::Final,
+        };
+        let has_regions = self.chart.is_parallel(parent);
+        if !self.chart.is_leaf(parent) && has_regions != (kind == Kind::Region) {
+            let message =
+                format!("`{}` has both states and regions as children", self.chart[parent].name);
+            let (help, same_kind) = match has_regions {
+                true => {
+                    (format!("make `{}` a region, or move it into one", state.name), Kind::Region)
+                }
+                false => (
+                    format!(
+                        "make `{}` a state, or put the regions in a state of their own",
+                        state.name
+                    ),
+                    Kind::State,
+                ),
+            };
+            self.errors.error(&state.name, message, help);
+            kind = same_kind;
+        }
+        let id = self.add_state(state.name, kind, Some(parent), sorted.docs, sorted.lints);
+        self.chart[parent].children.push(id);
+        self.pending.extend(state.embed.map(|embed| (id, Pending::Embed(Box::new(embed)))));
+        self.declare(id, state.params, state.items);
+    }
+
+    fn claim_name(&mut self, parent: StateId, name: &Ident, end: End) -> bool {
+        let namesakes = self.by_name.entry(unraw(name)).or_default();
+        if namesakes.iter().any(|other| self.chart.parent_of(*other) == parent) {
+            let message =
+                format!("`{}` already has a child named `{name}`", self.chart[parent].name);
+            self.errors.error(
+                name,
+                message,
+                "rename one; only states with different parents may share a name",
+            );
+            return false;
+        }
+        namesakes.push(end);
+        true
+    }
+
+    fn declare_data(&mut self, owner: StateId, mut field: Field) -> Option<DataId> {
+        let conditional: Vec<_> =
+            field.attrs.extract_if(.., |attr| attr.path().is_ident("cfg")).collect();
+        attributes::refuse(&conditional, "an argument or a local", self.errors);
+        self.is_free(&field.name, Some(owner)).then(|| {
+            let id = DataId(self.chart.data.len());
+            self.chart.data.push(Data { owner, field, value: None });
+            self.chart[owner].data.push(id);
+            id
+        })
+    }
+
+    /// A state's data may shadow an outer state's, but not its own, the context or the clock.
+    fn is_free(&mut self, name: &Ident, owner: Option<StateId>) -> bool {
+        let chart = &self.chart;
+        let own =
+            owner.iter().flat_map(|owner| &chart[*owner].data).map(|data| &chart[*data].field);
+        let taken = chart
+            .context
+            .iter()
+            .chain(&chart.clock)
+            .chain(own)
+            .any(|field| unraw(&field.name) == unraw(name));
+        if taken {
+            self.errors.error(
+                name,
+                format!("the name `{name}` is already in use here"),
+                "rename one of the two",
+            );
+        }
+        !taken
+    }
+
+    /// Namesakes take their parents' names as a prefix until they differ.
+    fn name_ids(&mut self) {
+        let chart = &mut self.chart;
+        for namesakes in self.by_name.values().filter(|namesakes| namesakes.len() > 1) {
+            let states = namesakes.iter().filter_map(|end| end.state());
+            let mut open: Vec<_> = states
+                .map(|state| (state, unraw(&chart[state].name), chart[state].parent))
+                .collect();
+            while !open.is_empty() {
+                let mut counts = HashMap::<String, usize>::new();
+                open.iter().for_each(|(_, name, _)| *counts.entry(name.clone()).or_default() += 1);
+                open.retain_mut(|(state, name, next)| {
+                    match next.filter(|next| *next != ROOT && counts[name.as_str()] > 1) {
+                        Some(prefix) => {
+                            name.insert_str(0, &unraw(&chart[prefix].name));
+                            *next = chart[prefix].parent;
+                            chart[*state].id_name = Ident::new(name, chart[*state].name.span());
+                            true
+                        }
+                        None => false,
+                    }
+                });
+            }
+        }
+    }
+
+    fn resolve(&mut self, state: StateId, pending: Pending) {
+        let mut scope = Scope::of(state);
+        match pending {
+            Pending::Begin => self.chart[state].rules_before = self.chart.rules.len(),
+            Pending::Value(data, code) => {
+                scope.before = Some(data);
+                self.chart[data].value = Some(self.code(code, Place::Value, &scope));
+            }
+            Pending::Body(kind, span, code) => {
+                scope.has_step = kind == BodyKind::Update;
+                let code = self.code(
+                    code,
+                    if scope.has_step { Place::Update } else { Place::Block },
+                    &scope,
+                );
+                let (body, keyword) = match kind {
+                    BodyKind::Enter => (&mut self.chart[state].enter, "enter"),
+                    BodyKind::Exit => (&mut self.chart[state].exit, "exit"),
+                    BodyKind::Update => (&mut self.chart[state].update, "update"),
+                };
+                if body.replace(code).is_some() {
+                    let message =
+                        format!("`{}` already has an `{keyword}` body", self.chart[state].name);
+                    self.errors.error(span, message, "merge the two");
+                }
+            }
+            Pending::Embed(embed) => {
+                let syntax::Embed { is_async, machine, site, args, context } = *embed;
+                let (args, context) = (self.values(args, &scope), self.values(context, &scope));
+                self.chart[state].embed = Some(Embed { is_async, machine, site, args, context });
+            }
+            Pending::Rule(rule, lints) => {
+                let first = self.chart.rules.len();
+                self.rule(state, *rule, lints);
+                let added = self.chart.rule_ids().skip(first);
+                self.chart[state].rules.extend(added);
+            }
+            Pending::Default(history, rule) => {
+                self.chart[history].default = Some(self.rule(state, *rule, Lints::default()))
+            }
+        }
+    }
+
+    fn resolve_observer(&mut self) {
+        let (given, trace) = (self.chart.options.observer.take(), self.chart.options.trace);
+        if let (Some(_), Some(trace)) = (&given, trace) {
+            self.errors.error(
+                trace,
+                "a machine has one observer, and `trace` is one",
+                "remove `trace`, and call `fsm::Tracing` from your observer",
+            );
+        }
+        self.chart.observer = trace.map(Observer::Tracing);
+        if let Some(tokens) = given {
+            let code =
+                syntax::Code::new(&tokens, Site::of(&tokens, Span::call_site()), self.errors);
+            self.chart.observer =
+                Some(Observer::Given(Box::new(self.code(code, Place::Value, &Scope::of(ROOT)))));
+        }
+    }
+
+    fn formula(&mut self, formula: Formula<syntax::Path>) -> Checked<Formula<StateId>> {
+        let mut each = |parts: Vec<_>| {
+            let parts: Vec<_> = parts.into_iter().map(|part| self.formula(part)).collect();
+            parts.into_iter().collect::<Checked<Vec<_>>>()
+        };
+        Ok(match formula {
+            Formula::All(parts) => Formula::All(each(parts)?),
+            Formula::Any(parts) => Formula::Any(each(parts)?),
+            Formula::Not(part) => Formula::Not(Box::new(self.formula(*part)?)),
+            Formula::In(path) => Formula::In(self.state_named(ROOT, &path)?),
+        })
+    }
+}

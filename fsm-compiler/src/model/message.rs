@@ -1,0 +1,250 @@
+//! Events and signals, and the patterns and `raise!`s that name them.
+
+use std::collections::hash_map::Entry;
+
+use proc_macro2::{Ident, Span};
+use syn::{Attribute, Type, Variant};
+
+use super::Chart;
+use super::build::Builder;
+use crate::diagnostic::{Checked, Reported, one_of, suggest};
+use crate::syntax::{self, Alternative, Pattern, Shape, type_name, unraw};
+
+/// What `handle` takes.
+pub enum Events {
+    /// Nothing.
+    None,
+    /// `events { … }`
+    Declared {
+        /// For the enum.
+        attrs: Vec<Attribute>,
+        /// In written order.
+        variants: Vec<Variant>,
+    },
+    /// `events: Type;` for an enum, of which only the variants that the chart names are known.
+    Enum {
+        /// The enum.
+        ty: Type,
+        /// Those variants, in the order of their first mention.
+        named: Vec<Ident>,
+    },
+    /// `events: Type;` for numbers, characters, tuples and the like.
+    Values(Type),
+}
+
+/// What a pattern matches or a `raise!` raises.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Message {
+    /// An index into [`Chart::event_names`].
+    Event(usize),
+    /// An event whose variant is not known.
+    AnyEvent,
+    /// An index into [`Chart::signals`].
+    Signal(usize),
+}
+
+/// One alternative of an `on` or `defer` pattern.
+#[derive(Clone)]
+pub struct Matcher {
+    /// What it can match.
+    pub message: Message,
+    /// Whether it matches all of that, whatever the payload.
+    pub is_total: bool,
+    /// As written.
+    pub source: Alternative,
+}
+
+impl Message {
+    /// Whether it is a signal.
+    pub fn is_signal(self) -> bool {
+        matches!(self, Self::Signal(_))
+    }
+
+    /// Whether one event or signal can be both.
+    pub fn overlaps(self, other: Self) -> bool {
+        self == other
+            || (!self.is_signal() && !other.is_signal() && [self, other].contains(&Self::AnyEvent))
+    }
+}
+
+impl Chart {
+    /// The known variants of the event type.
+    pub fn event_names(&self) -> Vec<&Ident> {
+        match &self.events {
+            Events::Declared { variants, .. } => {
+                variants.iter().map(|variant| &variant.ident).collect()
+            }
+            Events::Enum { named, .. } => named.iter().collect(),
+            Events::None | Events::Values(_) => Vec::new(),
+        }
+    }
+
+    /// Each kind of event that `handle` can get. [`Message::AnyEvent`] stands for all that have no name here.
+    pub fn event_kinds(&self) -> Vec<Message> {
+        let has_others = matches!(self.events, Events::Enum { .. } | Events::Values(_));
+        let named = (0..self.event_names().len()).map(Message::Event);
+        named.chain(has_others.then_some(Message::AnyEvent)).collect()
+    }
+
+    /// The variants in `events { … }`.
+    pub fn variants(&self) -> &[Variant] {
+        if let Events::Declared { variants, .. } = &self.events { variants } else { &[] }
+    }
+
+    /// The declaration of a signal, or of an event in `events { … }`.
+    pub fn variant(&self, message: Message) -> Option<&Variant> {
+        match (message, &self.events) {
+            (Message::Signal(index), _) => Some(&self.signals[index]),
+            (Message::Event(index), Events::Declared { variants, .. }) => Some(&variants[index]),
+            _ => None,
+        }
+    }
+}
+
+impl Builder<'_> {
+    pub fn declare_messages(&mut self, events: Option<syntax::Events>, signals: Vec<Variant>) {
+        const PLAIN: &[&str] = &[
+            "bool", "char", "str", "u8", "u16", "u32", "u64", "u128", "usize", "i8", "i16", "i32",
+            "i64", "i128", "isize", "f32", "f64",
+        ];
+        self.chart.events = match events {
+            None => Events::None,
+            Some(syntax::Events::Declared { attrs, variants }) => Events::Declared {
+                attrs,
+                variants: self.declare_variants(variants, Message::Event),
+            },
+            Some(syntax::Events::Named(ty)) => match type_name(&ty) {
+                Some(name) if !PLAIN.iter().any(|plain| name == plain) => {
+                    Events::Enum { ty: *ty, named: Vec::new() }
+                }
+                _ => Events::Values(*ty),
+            },
+        };
+        self.chart.signals = self.declare_variants(signals, Message::Signal);
+    }
+
+    fn declare_variants(
+        &mut self,
+        variants: Vec<Variant>,
+        message: fn(usize) -> Message,
+    ) -> Vec<Variant> {
+        let mut declared = Vec::new();
+        for mut variant in variants {
+            let conditional: Vec<_> =
+                variant.attrs.extract_if(.., |attr| attr.path().is_ident("cfg")).collect();
+            super::attributes::refuse(&conditional, "the rules that name this", self.errors);
+            let name = &variant.ident;
+            if let Entry::Vacant(entry) = self.messages.entry(unraw(name)) {
+                entry.insert(message(declared.len()));
+                declared.push(variant);
+            } else {
+                self.errors.error(
+                    name,
+                    format!("there is already an event or a signal named `{name}`"),
+                    "rename or remove one",
+                );
+            }
+        }
+        declared
+    }
+
+    pub fn matchers(&mut self, pattern: Pattern) -> Checked<Vec<Matcher>> {
+        let matchers: Vec<_> =
+            pattern.alternatives.into_iter().map(|source| self.matcher(source)).collect();
+        matchers.into_iter().collect()
+    }
+
+    fn matcher(&mut self, source: Alternative) -> Checked<Matcher> {
+        let message = match (&source.shape, &self.chart.events) {
+            (
+                Shape::Named { qualifier: None, name, fields: None },
+                Events::Values(_) | Events::Enum { .. },
+            ) if !self.messages.contains_key(&unraw(name))
+                && unraw(name).starts_with(char::is_lowercase) =>
+            {
+                let help = format!("write `{name} @ _` to bind the event");
+                return Err(self.errors.error(
+                    name,
+                    "a bare name in a pattern is never a binding",
+                    help,
+                ));
+            }
+            (Shape::Named { qualifier, name, .. }, _) => {
+                self.message_named(qualifier.as_ref(), name)?
+            }
+            (_, Events::None) => return Err(self.no_events(source.site.start)),
+            _ => Message::AnyEvent,
+        };
+        let is_total = source.is_total()
+            && (message != Message::AnyEvent || matches!(source.shape, Shape::Any));
+        Ok(Matcher { message, is_total, source })
+    }
+
+    pub fn raised(&mut self, shape: &Shape, span: Span) -> Checked<Message> {
+        let is_known = |word: String| self.messages.contains_key(&word);
+        match shape {
+            // Anything else that is not capitalised is a variable or a call that gives an event.
+            Shape::Named { qualifier, name, .. }
+                if !unraw(name).starts_with(char::is_lowercase)
+                    || is_known(unraw(name))
+                    || matches!(self.chart.events, Events::None) =>
+            {
+                self.message_named(qualifier.as_ref(), name)
+            }
+            _ if matches!(self.chart.events, Events::None) => Err(self.no_events(span)),
+            _ => Ok(Message::AnyEvent),
+        }
+    }
+
+    fn message_named(&mut self, qualifier: Option<&Ident>, name: &Ident) -> Checked<Message> {
+        let word = unraw(name);
+        let enum_name = match &self.chart.events {
+            Events::Enum { ty, .. } | Events::Values(ty) => {
+                type_name(ty).map(|name| unraw(&name)).unwrap_or_default()
+            }
+            _ => format!("{}Event", unraw(self.chart.name())),
+        };
+        if qualifier.is_some_and(|qualifier| unraw(qualifier) != enum_name)
+            && !matches!(self.chart.events, Events::None)
+        {
+            return Ok(Message::AnyEvent);
+        }
+        if let Some(message) = self.messages.get(&word) {
+            return Ok(*message);
+        }
+        match &mut self.chart.events {
+            Events::Enum { named, .. } if word != enum_name || qualifier.is_some() => {
+                self.messages.insert(word, Message::Event(named.len()));
+                named.push(name.clone());
+                Ok(Message::Event(named.len() - 1))
+            }
+            Events::Enum { .. } | Events::Values(_) => Ok(Message::AnyEvent),
+            Events::None | Events::Declared { .. } => {
+                let signals = self.chart.signals.iter().map(|signal| &signal.ident);
+                let known: Vec<_> =
+                    self.chart.event_names().into_iter().chain(signals).map(unraw).collect();
+                let otherwise = match known.is_empty() {
+                    true => format!("declare it: `events {{ {word} }}`"),
+                    false if word.starts_with(char::is_lowercase) => {
+                        format!("write `{word} @ _` to bind any event")
+                    }
+                    false => format!("add it to `events`, or use {}", one_of(&known)),
+                };
+                let what = if self.chart.signals.is_empty() { "event" } else { "event or signal" };
+                Err(self.errors.error(
+                    name,
+                    format!("unknown {what} `{word}`"),
+                    suggest(&word, &known, otherwise),
+                ))
+            }
+        }
+    }
+
+    fn no_events(&mut self, span: Span) -> Reported {
+        self.errors.error(
+            span,
+            "this machine has no events",
+            "declare them with `events { … }` or `events: Type;`",
+        )
+    }
+}

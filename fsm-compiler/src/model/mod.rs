@@ -1,0 +1,25 @@
+//! A chart with every name resolved: what the checks, the lowering and the diagrams read.
+
+mod attributes;
+mod build;
+mod chart;
+mod code;
+mod memory;
+mod message;
+mod naming;
+mod resolve_rule;
+mod rule;
+mod target;
+mod tree;
+
+pub use attributes::{Derives, Level, Lint, Lints, Options};
+pub(crate) use build::build;
+pub use chart::*;
+pub use code::{Code, Helper, Name, Use};
+pub use memory::Memory;
+pub use message::{Events, Matcher, Message};
+pub use naming::snake_case;
+pub use rule::{Arm, Choice, ChoiceId, Ending, Goal, Rule, Trigger};
+pub use target::{End, Target, Unit};
+
+pub use crate::syntax::{ClaimKind, Field, Formula};

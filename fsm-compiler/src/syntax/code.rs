@@ -1,0 +1,403 @@
+//! Users' Rust: kept as tokens, with the helpers picked out and a summary of what it mentions.
+
+use std::collections::BTreeMap;
+
+use proc_macro2::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree};
+
+use super::cursor::{Cursor, is, is_name, is_word, starts_with};
+use super::pattern::{self, Shape};
+use super::{Path, unraw};
+use crate::diagnostic::{Checked, Diagnostics, Site};
+
+/// Macros that are known to hide no `return`, `?` or `.await`, and to use their arguments.
+const PLAIN_MACROS: &[&str] = &[
+    "assert",
+    "assert_eq",
+    "assert_ne",
+    "dbg",
+    "debug_assert",
+    "debug_assert_eq",
+    "eprint",
+    "eprintln",
+    "format",
+    "format_args",
+    "matches",
+    "panic",
+    "print",
+    "println",
+    "unreachable",
+    "vec",
+    "write",
+    "writeln",
+];
+
+/// An expression, a condition or the statements of a block.
+#[derive(Clone)]
+pub struct Code {
+    /// As written; for a block, without its braces.
+    pub tokens: TokenStream,
+    /// The same, cut where a helper stands.
+    pub pieces: Vec<Piece>,
+    /// Indexed by [`Piece::Helper`].
+    pub helpers: Vec<(Helper, Span)>,
+    /// The words that could be variables.
+    pub words: BTreeMap<String, Mention>,
+    /// The names that `let`s at the top level bind, for a condition.
+    pub bindings: Vec<Ident>,
+    /// Whether it has a `let` at the top level.
+    pub has_let: bool,
+    /// The first `return` or `?` that is certainly not inside a closure.
+    pub exit: Option<Span>,
+    /// The first such `?`.
+    pub question: Option<Span>,
+    /// Whether it has a `return`, a `?` or a macro that could hide one.
+    pub may_exit: bool,
+    /// The first `.await` that is certainly not inside an `async` block.
+    pub wait: Option<Span>,
+    /// Whether it has an `.await` or a macro that could hide one.
+    pub may_wait: bool,
+    /// Where it is; for a block, its braces.
+    pub site: Site,
+}
+
+/// A part of some [`Code`].
+#[derive(Clone)]
+pub enum Piece {
+    /// A token that holds no helper.
+    Plain(TokenTree),
+    /// Brackets with a helper somewhere inside.
+    Group(Delimiter, Span, Vec<Piece>),
+    /// An index into [`Code::helpers`].
+    Helper(usize),
+}
+
+/// Something in users' code that is not plain Rust.
+#[derive(Clone)]
+pub enum Helper {
+    /// `raise!(…)`
+    Raise(Raise),
+    /// `active!(…)`
+    Active(Path),
+    /// `elapsed!()`
+    Elapsed,
+    /// A literal such as `250ms`, in nanoseconds.
+    Time(i64),
+    /// A helper whose mistake has been reported.
+    Malformed,
+}
+
+/// A `raise!`.
+#[derive(Clone)]
+pub struct Raise {
+    /// The form of its argument.
+    pub shape: Shape,
+    /// Its argument.
+    pub pieces: Vec<Piece>,
+    /// Whether it runs every time that its block does.
+    pub certain: bool,
+}
+
+/// How [`Code`] mentions a word.
+#[derive(Clone, Copy)]
+pub struct Mention {
+    /// The first time.
+    pub span: Span,
+    /// Whether that certainly reads a variable, rather than declaring one or naming a field.
+    pub is_read: bool,
+}
+
+impl Cursor<'_> {
+    pub fn code(&mut self, tokens: &[TokenTree]) -> Code {
+        Code::new(tokens, Site::of(tokens, self.span()), self.errors)
+    }
+
+    pub fn block(&mut self, help: &str) -> Checked<Code> {
+        let Some(block) = self.group(Delimiter::Brace) else {
+            return Err(self.expected("`{`", help));
+        };
+        Ok(Code::new(
+            &block.stream().into_iter().collect::<Vec<_>>(),
+            block.span().into(),
+            self.errors,
+        ))
+    }
+
+    /// `(expression, …)`, if it is there.
+    pub fn arguments(&mut self) -> Option<Vec<Code>> {
+        let group = self.group(Delimiter::Parenthesis)?;
+        let mut inner = self.inside(&group);
+        let mut arguments = Vec::new();
+        while !inner.is_empty() {
+            // Commas inside `::<A, B>` and `|a, b|` separate nothing.
+            let (start, mut angles, mut in_closure_head) = (inner.position, 0, false);
+            let tokens = inner.until(|cursor| {
+                let after = |symbol| cursor.previous().is_some_and(|token| is(token, symbol));
+                let at_start = cursor.position == start;
+                if cursor.at("<") && (angles > 0 || after(':') || at_start) {
+                    angles += 1;
+                } else if cursor.at(">") && angles > 0 && !after('-') {
+                    angles -= 1;
+                } else if cursor.at("|") {
+                    in_closure_head =
+                        at_start || cursor.previous().is_some_and(|token| is_word(token, "move"));
+                }
+                cursor.at(",") && angles == 0 && !in_closure_head
+            });
+            if tokens.is_empty() {
+                inner.expected("an argument", "remove the extra comma");
+            } else {
+                arguments.push(inner.code(&tokens));
+            }
+            inner.skip(1);
+        }
+        Some(arguments)
+    }
+}
+
+impl Code {
+    pub(crate) fn new(tokens: &[TokenTree], site: Site, errors: &mut Diagnostics) -> Self {
+        let mut code = Code {
+            tokens: tokens.iter().cloned().collect(),
+            pieces: Vec::new(),
+            helpers: Vec::new(),
+            words: BTreeMap::new(),
+            bindings: Vec::new(),
+            has_let: false,
+            exit: None,
+            question: None,
+            may_exit: false,
+            wait: None,
+            may_wait: false,
+            site,
+        };
+        for (index, _) in tokens.iter().enumerate().filter(|(_, token)| is_word(token, "let")) {
+            let rest = &tokens[index + 1..];
+            let is_assignment = |at: &usize| {
+                is(&rest[*at], '=') && (*at == 0 || !starts_with(&rest[at - 1..], ".="))
+            };
+            let end = (0..rest.len()).find(is_assignment).unwrap_or(rest.len());
+            pattern::bindings(&rest[..end], &mut code.bindings);
+            code.has_let = true;
+        }
+        let mut scanner = Scanner { code, errors, seen_closure: false, seen_unknown_macro: false };
+        scanner.code.pieces = scanner.pieces(tokens, Place::Top);
+        scanner.code
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    Top,
+    CallArguments,
+    Elsewhere,
+}
+
+struct Scanner<'a> {
+    code: Code,
+    errors: &'a mut Diagnostics,
+    /// From here on, `return`, `?` and `.await` may belong to something inner.
+    seen_closure: bool,
+    seen_unknown_macro: bool,
+}
+
+impl Scanner<'_> {
+    fn pieces(&mut self, tokens: &[TokenTree], place: Place) -> Vec<Piece> {
+        let mut pieces = Vec::with_capacity(tokens.len());
+        let mut index = 0;
+        while let Some(token) = tokens.get(index) {
+            let (before, after) = (&tokens[..index], &tokens[index + 1..]);
+            index += 1;
+            let helper = match (token, after) {
+                (TokenTree::Ident(name), [bang, TokenTree::Group(group), rest @ ..])
+                    if is(bang, '!') && is_name(&name.to_string()) =>
+                {
+                    let is_statement = place == Place::Top
+                        && before.last().is_none_or(|last| is(last, ';') || matches!(last, TokenTree::Group(block) if block.delimiter() == Delimiter::Brace))
+                        && rest.first().is_none_or(|next| is(next, ';'));
+                    let is_qualified = ends_with(before, "::");
+                    let helper = self.invocation(name, group, is_statement, is_qualified);
+                    index += if helper.is_some() { 2 } else { 0 };
+                    helper
+                }
+                (TokenTree::Ident(name), _) => {
+                    self.word(name, before, after, place);
+                    None
+                }
+                (TokenTree::Literal(literal), _) => self.literal(literal),
+                (TokenTree::Punct(punct), _) => {
+                    self.seen_closure |= punct.as_char() == '|';
+                    if punct.as_char() == '?'
+                        && !after.first().is_some_and(|next| is_word(next, "Sized"))
+                    {
+                        self.note_exit(punct.span());
+                        if self.is_outermost() {
+                            self.code.question.get_or_insert(punct.span());
+                        }
+                    }
+                    None
+                }
+                (TokenTree::Group(group), _) => {
+                    pieces.push(self.group(group, before));
+                    continue;
+                }
+            };
+            pieces.push(match helper {
+                Some(helper) => {
+                    self.code.helpers.push((helper, token.span()));
+                    Piece::Helper(self.code.helpers.len() - 1)
+                }
+                None => Piece::Plain(token.clone()),
+            });
+        }
+        pieces
+    }
+
+    fn group(&mut self, group: &Group, before: &[TokenTree]) -> Piece {
+        let is_call = group.delimiter() == Delimiter::Parenthesis
+            && matches!(before.last(), Some(TokenTree::Ident(name)) if pattern::binds(name));
+        let helpers = self.code.helpers.len();
+        let tokens: Vec<_> = group.stream().into_iter().collect();
+        let pieces =
+            self.pieces(&tokens, if is_call { Place::CallArguments } else { Place::Elsewhere });
+        if self.code.helpers.len() == helpers {
+            return Piece::Plain(group.clone().into());
+        }
+        Piece::Group(group.delimiter(), group.span(), pieces)
+    }
+
+    fn invocation(
+        &mut self,
+        name: &Ident,
+        group: &Group,
+        is_statement: bool,
+        is_qualified: bool,
+    ) -> Option<Helper> {
+        let tokens: Vec<_> = group.stream().into_iter().collect();
+        let tokens = match tokens.as_slice() {
+            [tokens @ .., last] if is(last, ',') => tokens,
+            tokens => tokens,
+        };
+        let malformed = |errors: &mut Diagnostics, message: &str, help: &str| {
+            errors.error(group.span(), message, help);
+            Helper::Malformed
+        };
+        Some(match name.to_string().as_str() {
+            "raise" if !is_qualified && tokens.is_empty() => malformed(
+                self.errors,
+                "`raise!` needs an event or a signal",
+                "write `raise!(Name)`",
+            ),
+            "raise" if !is_qualified => {
+                let pieces = self.pieces(tokens, Place::Elsewhere);
+                let shape = match tokens {
+                    [TokenTree::Group(fragment)] if fragment.delimiter() == Delimiter::None => {
+                        Shape::of(&fragment.stream().into_iter().collect::<Vec<_>>())
+                    }
+                    _ => Shape::of(tokens),
+                };
+                Helper::Raise(Raise { shape, pieces, certain: is_statement && !self.code.may_exit })
+            }
+            "active" if !is_qualified => {
+                const SHAPE: &str = "write `active!(State)`, and join several with `&&` or `||`";
+                let mut inner = Cursor::new(tokens.to_vec(), group.span(), self.errors);
+                match inner.bare_path(SHAPE) {
+                    Ok(path) if inner.is_empty() => Helper::Active(path),
+                    Ok(_) => malformed(self.errors, "`active!` takes one state", SHAPE),
+                    Err(_) => Helper::Malformed,
+                }
+            }
+            "elapsed" if !is_qualified && tokens.is_empty() => Helper::Elapsed,
+            "elapsed" if !is_qualified => malformed(
+                self.errors,
+                "`elapsed!` takes no arguments",
+                "`elapsed!()` is the time spent in the enclosing state",
+            ),
+            other => {
+                if !PLAIN_MACROS.contains(&other) {
+                    (self.code.may_exit, self.code.may_wait, self.seen_unknown_macro) =
+                        (true, true, true);
+                }
+                return None;
+            }
+        })
+    }
+
+    fn word(&mut self, name: &Ident, before: &[TokenTree], after: &[TokenTree], place: Place) {
+        let is_member = ends_with(before, ".") && !ends_with(before, "..");
+        let word = unraw(name);
+        match word.as_str() {
+            "return" => self.note_exit(name.span()),
+            "async" | "fn" => self.seen_closure = true,
+            "await" if is_member => {
+                self.code.may_wait = true;
+                if self.is_outermost() {
+                    self.code.wait.get_or_insert(name.span());
+                }
+            }
+            _ if is_member || ends_with(before, "::") || starts_with(after, "::") => {}
+            // A field's name, or a variable that is being declared with a type.
+            _ if starts_with(after, ":") => {}
+            _ => {
+                let is_whole = before.last().is_none_or(|last| is(last, ','))
+                    && after.first().is_none_or(|next| is(next, ','));
+                let is_read = ends_with(before, "*")
+                    || starts_with(after, ".")
+                    || (is_whole && place != Place::Elsewhere);
+                self.mention(word, name.span(), is_read && !self.seen_unknown_macro);
+            }
+        }
+    }
+
+    fn mention(&mut self, word: String, span: Span, is_read: bool) {
+        self.code.words.entry(word).or_insert(Mention { span, is_read });
+    }
+
+    fn is_outermost(&self) -> bool {
+        !self.seen_closure && !self.seen_unknown_macro
+    }
+
+    fn note_exit(&mut self, span: Span) {
+        if self.is_outermost() {
+            self.code.exit.get_or_insert(span);
+        }
+        self.code.may_exit = true;
+    }
+
+    fn literal(&mut self, literal: &Literal) -> Option<Helper> {
+        let text = literal.to_string();
+        if text.starts_with(|c: char| c.is_ascii_digit()) {
+            return time_in_nanos(&text).map(Helper::Time);
+        }
+        // A format string captures `{name}` and `{:name$}`.
+        for placeholder in text.split('{').skip(1) {
+            let placeholder = placeholder.split('}').next().unwrap_or_default();
+            for word in placeholder.split(|c: char| !c.is_alphanumeric() && c != '_') {
+                self.mention(word.to_owned(), literal.span(), false);
+            }
+        }
+        None
+    }
+}
+
+fn ends_with(tokens: &[TokenTree], symbol: &str) -> bool {
+    tokens
+        .len()
+        .checked_sub(symbol.len())
+        .is_some_and(|start| starts_with(&tokens[start..], symbol))
+}
+
+fn time_in_nanos(literal: &str) -> Option<i64> {
+    const UNITS: [(&str, f64); 7] = [
+        ("ns", 1.0),
+        ("us", 1e3),
+        ("µs", 1e3),
+        ("ms", 1e6),
+        ("s", 1e9),
+        ("min", 6e10),
+        ("h", 3.6e12),
+    ];
+    UNITS.iter().find_map(|(unit, nanos)| {
+        let number: f64 = literal.strip_suffix(unit)?.replace('_', "").parse().ok()?;
+        Some((number * nanos).round() as i64)
+    })
+}

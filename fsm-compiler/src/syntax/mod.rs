@@ -1,0 +1,23 @@
+//! Tokens to a tree. This is the only stage that reads raw tokens.
+//!
+//! Users' Rust stays as tokens, and parsing recovers item by item, so one slip hides nothing else.
+
+mod claim;
+mod code;
+mod cursor;
+mod item;
+mod machine;
+mod pattern;
+mod rule;
+mod spelling;
+mod tree;
+mod types;
+
+pub use code::{Code, Helper, Mention, Piece, Raise};
+pub use cursor::is_name;
+pub(crate) use machine::parse;
+pub use machine::{MAX_DEPTH, split_runtime};
+pub use pattern::{Alternative, Pattern, Shape};
+pub use spelling::{spell, unraw};
+pub use tree::*;
+pub use types::{is_mutable_reference, name_anonymous_types, type_name, type_path, words_in};
