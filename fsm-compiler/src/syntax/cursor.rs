@@ -246,7 +246,7 @@ pub fn as_group(token: &TokenTree, delimiter: Delimiter) -> Option<Group> {
 /// Whether Rust lets a word name a variable or a variant in every edition.
 pub fn is_name(word: &str) -> bool {
     const RESERVED: &[&str] = &[
-        "_", "Self", "abstract", "as", "async", "await", "become", "box", "break", "const",
+        "Self", "_", "abstract", "as", "async", "await", "become", "box", "break", "const",
         "continue", "crate", "do", "dyn", "else", "enum", "extern", "false", "final", "fn", "for",
         "if", "impl", "in", "let", "loop", "macro", "match", "mod", "move", "mut", "override",
         "priv", "pub", "ref", "return", "self", "static", "struct", "super", "trait", "true",
