@@ -81,7 +81,15 @@ impl Emitter<'_> {
             }
             (Helper::Active(_), _) => quote!(#rt::any::<bool>()),
             (Helper::Elapsed, _) if self.program.is_some() => quote_spanned!(here=> elapsed),
-            (Helper::Elapsed, _) => quote!(#rt::any::<#clock>()),
+            (Helper::ChildElapsed, _) if self.program.is_some() => {
+                quote_spanned!(here=> child_elapsed)
+            }
+            (Helper::Elapsed | Helper::ChildElapsed, _) => quote!(#rt::any::<#clock>()),
+            (Helper::Child, _) if self.program.is_some() => quote_spanned!(here=> active_child),
+            (Helper::Child, _) => {
+                let id = &self.names.id;
+                quote!(#rt::any::<#id>())
+            }
             (Helper::Time(nanos), _) => {
                 let nanos = Literal::i64_unsuffixed(nanos);
                 quote_spanned!(here=> <#clock as #fsm::Seconds>::literal(#nanos))

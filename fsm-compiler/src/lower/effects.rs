@@ -185,7 +185,7 @@ impl Summariser<'_> {
         }
         let raises = code.raises().next().is_some();
         effects.is_observable = true;
-        effects.uses_work |= raises || code.reads_stopwatch();
+        effects.uses_work |= raises || code.reads_stopwatch() || code.times_child();
         effects.unsettles |= raises;
         effects.waits |= self.chart.is_async && code.source.may_wait;
     }

@@ -104,7 +104,9 @@ impl Lowering<'_> {
 
     fn traits(&mut self, id: RuleId) -> Traits {
         let (chart, rule) = (self.chart, &self.chart[id]);
-        let asks_active = rule.tests().any(|code| code.actives().next().is_some());
+        let asks_active = rule.tests().any(|code| {
+            code.actives().next().is_some() || code.names_child() || code.times_child()
+        });
         let mut traits = Traits {
             exists: true,
             tests: rule.tests().next().is_some(),

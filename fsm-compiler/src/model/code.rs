@@ -59,6 +59,10 @@ pub enum Helper {
     Active(StateId),
     /// `elapsed!()`
     Elapsed,
+    /// `child!()`
+    Child,
+    /// `elapsed!(child)`
+    ChildElapsed,
     /// A time literal, in nanoseconds.
     Time(i64),
     /// One whose mistake has been reported.
@@ -85,6 +89,16 @@ impl Code {
     /// Whether it uses `elapsed!()`.
     pub fn reads_stopwatch(&self) -> bool {
         self.helpers.iter().any(|helper| matches!(helper, Helper::Elapsed))
+    }
+
+    /// Whether it uses `child!()`.
+    pub fn names_child(&self) -> bool {
+        self.helpers.iter().any(|helper| matches!(helper, Helper::Child))
+    }
+
+    /// Whether it uses `elapsed!(child)`.
+    pub fn times_child(&self) -> bool {
+        self.helpers.iter().any(|helper| matches!(helper, Helper::ChildElapsed))
     }
 
     /// The nanoseconds, if it is one time literal.
@@ -250,10 +264,49 @@ impl Builder<'_> {
                 self.chart[state].has_stopwatch = true;
                 Helper::Elapsed
             }),
+            syntax::Helper::Child => {
+                self.need_child(span, "`child!()`", place, state).map(|()| Helper::Child)
+            }
+            syntax::Helper::ChildElapsed => self
+                .need_child(span, "`elapsed!(child)`", place, state)
+                .and_then(|()| self.need_clock(span, "`elapsed!(child)`"))
+                .map(|()| {
+                    for child in self.chart[state].children.clone() {
+                        self.chart[child].has_stopwatch = true;
+                    }
+                    Helper::ChildElapsed
+                }),
             syntax::Helper::Time(nanos) => self.need_seconds(span).map(|()| Helper::Time(*nanos)),
             syntax::Helper::Malformed => return Helper::Invalid,
         };
         resolved.unwrap_or(Helper::Invalid)
+    }
+
+    /// Checks that the state has exactly one active child while this code runs.
+    fn need_child(
+        &mut self,
+        span: Span,
+        what: &str,
+        place: Place,
+        state: StateId,
+    ) -> crate::diagnostic::Checked<()> {
+        let name = &self.chart[state].name;
+        let (message, help) = if matches!(place, Place::Block | Place::Value) {
+            (
+                format!("{what} works only in rule conditions and `update` bodies"),
+                "this code runs between states; ask in the rule's `if` instead",
+            )
+        } else if self.chart.is_leaf(state) {
+            (format!("{what} needs child states, and `{name}` has none"), "move this to the parent")
+        } else if self.chart.is_parallel(state) {
+            (
+                format!("{what} is ambiguous, because `{name}` has regions"),
+                "move this into one of them",
+            )
+        } else {
+            return Ok(());
+        };
+        Err(self.errors.error(span, message, help))
     }
 
     pub fn need_clock(&mut self, span: Span, what: &str) -> crate::diagnostic::Checked<()> {

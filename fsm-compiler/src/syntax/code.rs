@@ -80,6 +80,10 @@ pub enum Helper {
     Active(Path),
     /// `elapsed!()`
     Elapsed,
+    /// `child!()`
+    Child,
+    /// `elapsed!(child)`
+    ChildElapsed,
     /// A literal such as `250ms`, in nanoseconds.
     Time(i64),
     /// A helper whose mistake has been reported.
@@ -307,11 +311,15 @@ impl Scanner<'_> {
                 }
             }
             "elapsed" if !is_qualified && tokens.is_empty() => Helper::Elapsed,
+            "elapsed" if !is_qualified && matches!(tokens, [word] if is_word(word, "child")) => {
+                Helper::ChildElapsed
+            }
             "elapsed" if !is_qualified => malformed(
                 self.errors,
-                "`elapsed!` takes no arguments",
-                "`elapsed!()` is the time spent in the enclosing state",
+                "`elapsed!` takes nothing, or the word `child`",
+                "`elapsed!()` is the time spent in the enclosing state, and `elapsed!(child)` in its active child",
             ),
+            "child" if !is_qualified && tokens.is_empty() => Helper::Child,
             other => {
                 if !PLAIN_MACROS.contains(&other) {
                     (self.code.may_exit, self.code.may_wait, self.seen_unknown_macro) =

@@ -102,6 +102,16 @@ impl Body<'_> {
         quote!(#stopwatch.read::<#clock>(#late))
     }
 
+    /// A value for whichever child of an active state is active.
+    fn by_child(&self, state: StateId, value: impl Fn(StateId) -> TokenStream) -> TokenStream {
+        let Some((last, others)) = self.e.chart[state].children.split_last() else {
+            return TokenStream::new();
+        };
+        let tests = others.iter().map(|child| self.e.is_active(*child));
+        let (values, last) = (others.iter().map(|child| value(*child)), value(*last));
+        if others.is_empty() { last } else { quote!(#(if #tests { #values } else)* { #last }) }
+    }
+
     /// Statements that define all that the code mentions, given that `needs` is all it borrows.
     pub(super) fn prelude_with(&self, codes: &[&Code], needs: &Needs) -> TokenStream {
         let actives: BTreeSet<_> = codes.iter().flat_map(|code| code.actives()).collect();
@@ -112,6 +122,18 @@ impl Body<'_> {
                 quote!(let #local = #test;)
             })
             .collect();
+        if let Some(code) = codes.iter().find(|code| code.names_child()) {
+            let id = self.by_child(code.state, |child| self.e.id_of(child));
+            prelude.extend(quote!(let active_child = #id;));
+        }
+        if let Some(code) = codes.iter().find(|code| code.times_child()) {
+            let time = self.by_child(code.state, |child| {
+                let borrow = self.borrow(&Needs::from([(child, [Part::Stopwatch].into())]));
+                let elapsed = self.elapsed(child);
+                quote!({ #borrow #elapsed })
+            });
+            prelude.extend(quote!(let child_elapsed = #time;));
+        }
         prelude.extend(self.borrow(needs));
         let elapsed = codes
             .iter()
