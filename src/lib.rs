@@ -1,6 +1,9 @@
 #![doc = include_str!("../README.md")]
 #![no_std]
 
+#[cfg(doctest)]
+mod manual;
+
 pub use fsm_core::*;
 #[doc(hidden)]
 pub use fsm_macros::compile as __compile;

@@ -64,10 +64,10 @@ fn a_timer_sees_the_childs_time_at_its_own_deadline() {
 
 fsm! {
     machine Relay {
-        context seen: &mut Vec<RelayStateId>;
+        context seen: &mut Option<RelayStateId>;
         events { Go }
 
-        on Go if let id = child!() do { seen.push(id) }
+        on Go if let id = child!() do { *seen = Some(id) }
 
         state Start {
             region Runner { state Ready { on Go => Finish; } }
@@ -79,8 +79,8 @@ fsm! {
 
 #[test]
 fn a_condition_sees_the_child_from_before_the_step() {
-    let mut seen = Vec::new();
+    let mut seen = None;
     let mut relay = Relay::new(&mut seen);
     relay.handle(RelayEvent::Go, &mut seen);
-    assert_eq!((seen, relay.is_finished()), (vec![RelayStateId::Start], true));
+    assert_eq!((seen, relay.is_finished()), (Some(RelayStateId::Start), true));
 }

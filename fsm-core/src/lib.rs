@@ -5,19 +5,26 @@
 
 #[cfg(feature = "messages")]
 extern crate alloc;
+#[cfg(feature = "rules")]
+#[macro_use]
+extern crate std;
 
 mod chart;
 mod clock;
+mod crowd;
 mod machine;
 mod observer;
 mod outcome;
 #[cfg(feature = "messages")]
 mod post;
+#[cfg(feature = "rules")]
+mod rules;
 #[doc(hidden)]
 pub mod runtime;
 
 pub use chart::{Chart, StateId, StateInfo, StateKind, UnknownState};
 pub use clock::{Clock, Seconds};
+pub use crowd::{for_each_by_state, for_each_by_state_of};
 pub use machine::{Create, CreateAsync, Machine, NoEvent, Run, RunAsync};
 #[cfg(feature = "tracing")]
 pub use observer::Tracing;
@@ -25,3 +32,5 @@ pub use observer::{Observer, Step};
 pub use outcome::{Outcome, Refusal, Refused};
 #[cfg(feature = "messages")]
 pub use post::*;
+#[cfg(feature = "rules")]
+pub use rules::*;

@@ -1,0 +1,8 @@
+//! Compiles and runs the code in the manual's pages.
+
+#[doc = include_str!("../docs/crowds.md")]
+mod crowds {}
+#[doc = include_str!("../docs/designer-rules.md")]
+mod designer_rules {}
+#[doc = include_str!("../docs/messages.md")]
+mod messages {}
