@@ -1,9 +1,13 @@
 //! One module for each subject. A comparison's name starts with its module's.
 
+mod crowds;
 mod messages;
+mod squads;
 
 use crate::harness::Bench;
 
 pub fn run(bench: &mut Bench) {
+    crowds::run(bench);
     messages::run(bench);
+    squads::run(bench);
 }
