@@ -35,7 +35,7 @@ fsm! {
             on Contact => Grenadier;
         }
         state Arriving {
-            // He learns who has fallen once he is there, and moves up at once.
+            // Once there, he hears who has fallen (up to eight, by default) and moves up at once.
             defer PointDown | CoverDown;
             on News(Incident::Arrived) => Grenadier;
         }

@@ -18,10 +18,10 @@ const FRAME: Duration = Duration::from_millis(16);
 const UPDATES: usize = 6_000_000;
 
 pub fn run(bench: &mut Bench) {
-    for period in [60, 1] {
+    for period in [600, 60, 1] {
         for squads in [1, 100, 3_334, 33_334] {
             let soldiers = squads * SQUAD_SIZE;
-            let frames = UPDATES / soldiers;
+            let frames = (UPDATES / soldiers).max(60);
             let name = format!("squads: {soldiers} soldiers, an incident every {period} frames");
             bench.compare(&name, (frames * soldiers, "soldier and frame"), |contenders| {
                 contenders.add("messages", fight::<messages::ByMessages>(squads, frames, period));
@@ -32,22 +32,25 @@ pub fn run(bench: &mut Bench) {
     }
 }
 
-/// Once in `period` frames, in each squad, a random soldier is killed or his recruit arrives.
+/// Once in `period` frames in each squad, by turns, a random soldier is killed and his recruit arrives.
 fn fight<A: Army>(squads: usize, frames: usize, period: usize) -> impl FnMut() -> u64 {
     let (mut army, mut rng) = (A::muster(squads), Rng::with_seed(1));
     for squad in 0..squads {
         army.tell(squad * SQUAD_SIZE + rng.usize(..SQUAD_SIZE), Incident::SeesPlayer);
     }
     army.frame(FRAME);
-    let mut is_away = vec![false; squads * SQUAD_SIZE];
+    let mut vacant = vec![None; squads];
     let mut turns = (0..period).cycle();
     move || {
         let mut checksum = 0;
         for turn in turns.by_ref().take(frames) {
             for squad in (turn..squads).step_by(period) {
-                let seat = squad * SQUAD_SIZE + rng.usize(..SQUAD_SIZE);
-                is_away[seat] ^= true;
-                army.tell(seat, if is_away[seat] { Incident::Killed } else { Incident::Arrived });
+                if let Some(seat) = vacant[squad].take() {
+                    army.tell(seat, Incident::Arrived);
+                } else {
+                    let seat = vacant[squad].insert(squad * SQUAD_SIZE + rng.usize(..SQUAD_SIZE));
+                    army.tell(*seat, Incident::Killed);
+                }
             }
             for &(seat, act) in army.frame(FRAME) {
                 checksum = mix(checksum, (seat * 3 + act as usize) as u64);
