@@ -1,0 +1,51 @@
+//! Writes `docs/errors.md`.
+
+use crate::topic::{Message, Paragraph, Topic};
+
+const OPENING: &str = "\
+<!-- Written from tests/ui/errors by `TRYBUILD=overwrite cargo test --test ui`. -->
+# Errors and lints
+
+Search this page for the words of your message. Each entry is a message, a chart that gets it
+(`-`) and the fix (`+`). The charts stand inside `fsm! { … }`, and `go()` is any condition.
+
+";
+
+pub fn write(topics: &[Topic]) -> String {
+    let links = topics.iter().map(|Topic { title, .. }| {
+        let anchor = title.to_lowercase().replace(' ', "-").replace([',', '`', '!'], "");
+        format!("- [{title}](#{anchor})\n")
+    });
+    [OPENING.to_owned()].into_iter().chain(links).chain(topics.iter().map(section)).collect()
+}
+
+fn section(topic: &Topic) -> String {
+    let (path, mut messages) = (topic.path.display(), topic.messages());
+    let cases = topic.paragraphs.iter().filter(|paragraph| paragraph.is_case()).map(|case| {
+        let own: Vec<_> =
+            messages.extract_if(.., |found| case.lines.contains(&found.line)).collect();
+        assert!(!own.is_empty(), "{path}:{} gets no message", case.lines.start);
+        entry(case, &own)
+    });
+    let entries = cases.collect::<Vec<_>>().join("\n");
+    if let Some(stray) = messages.first() {
+        panic!("{path}:{} gets a message, but is not a case with a fix", stray.line);
+    }
+    let heading = format!("## {}\n\n{}", topic.title, topic.introduction);
+    format!("\n{}\n\n```diff\n{entries}```\n", heading.trim_end())
+}
+
+fn entry(case: &Paragraph, messages: &[Message]) -> String {
+    let margin = case.written.len() - case.written.trim_start().len();
+    let mut lines: Vec<_> = messages.iter().flat_map(|message| message.text.clone()).collect();
+    for (written, mended) in case.written.lines().zip(case.mended.lines()) {
+        let shown = |sign, line: &str| format!("{sign}   {}", line[margin..].trim_end());
+        if written == mended {
+            lines.push(shown(' ', written));
+        } else {
+            lines.push(shown('-', written));
+            lines.extend((!mended.trim().is_empty()).then(|| shown('+', mended)));
+        }
+    }
+    lines.join("\n") + "\n"
+}
