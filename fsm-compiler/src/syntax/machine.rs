@@ -3,7 +3,7 @@
 use proc_macro2::{Delimiter, Span, TokenStream};
 use syn::parse::Parse;
 use syn::punctuated::Punctuated;
-use syn::{Attribute, Generics, Token, Variant, Visibility, WhereClause};
+use syn::{Attribute, Generics, Token, Variant, VisRestricted, Visibility, WhereClause};
 
 use super::cursor::{Cursor, is};
 use super::{Events, Machine, Settings};
@@ -44,7 +44,13 @@ pub(crate) fn parse(input: TokenStream) -> Vec<(Option<Machine>, Diagnostics)> {
 impl Cursor<'_> {
     fn machine(&mut self) -> Checked<Machine> {
         const SHAPE: &str = "a chart is `machine Name { … }`";
-        let (attrs, vis) = (self.attributes(), self.visibility());
+        let (attrs, mut vis) = (self.attributes(), self.visibility());
+        // Lints take an item that starts with the user's own `pub` for one that the user wrote.
+        if let Visibility::Public(token)
+        | Visibility::Restricted(VisRestricted { pub_token: token, .. }) = &mut vis
+        {
+            token.span = Span::call_site();
+        }
         let is_async = self.eat_word("async");
         if !self.eat_word("machine") {
             let help = suggest(self.word(0).unwrap_or_default(), ["machine"], SHAPE);

@@ -90,8 +90,9 @@ pub fn words_in(rust: &impl ToTokens, words: &mut BTreeSet<String>) {
     let mut is_lifetime = false;
     for token in rust.to_token_stream() {
         match &token {
-            TokenTree::Ident(word) if is_lifetime => drop(words.insert(format!("'{word}"))),
-            TokenTree::Ident(word) => drop(words.insert(word.to_string())),
+            TokenTree::Ident(word) => {
+                words.insert(if is_lifetime { format!("'{word}") } else { word.to_string() });
+            }
             TokenTree::Group(group) => words_in(&group.stream(), words),
             _ => {}
         }

@@ -224,10 +224,10 @@ impl Body<'_> {
         let mut flags = BTreeSet::new();
         visit(ops, &mut |op| match op {
             Op::Set(flag, _) if !matches!(flag, Flag::Moved | Flag::Due) => {
-                drop(flags.insert(*flag))
+                flags.insert(*flag);
             }
             Op::Child(state, ChildCommand::Share | ChildCommand::Then, _) => {
-                drop(flags.insert(Flag::ChildTook(*state)))
+                flags.insert(Flag::ChildTook(*state));
             }
             _ => {}
         });

@@ -57,10 +57,18 @@ impl Body<'_> {
                 let (name, body) = (self.label(*name), self.nested(ops));
                 quote!(#name: { #body })
             }
-            Op::Loop(ops) => {
-                let body = self.nested(ops);
-                quote!(loop { #body })
-            }
+            Op::Loop(ops) => match ops.split_first() {
+                Some((Op::If(Test::Not(test), otherwise), rest))
+                    if otherwise[..] == [Op::Break(Label::Loop)] =>
+                {
+                    let (test, body) = (self.test(test), self.nested(rest));
+                    quote!(while #test { #body })
+                }
+                _ => {
+                    let body = self.nested(ops);
+                    quote!(loop { #body })
+                }
+            },
             Op::Break(name) => {
                 let name = self.label(*name);
                 quote!(break #name;)
