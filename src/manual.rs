@@ -6,3 +6,5 @@ mod crowds {}
 mod designer_rules {}
 #[doc = include_str!("../docs/messages.md")]
 mod messages {}
+#[doc = include_str!("../docs/tutorial.md")]
+mod tutorial {}
