@@ -1,26 +1,33 @@
 //! Times contenders side by side, and checks that they did the same work.
 
-use std::hint::black_box;
-use std::time::{Duration, Instant};
+use crate::meter::Meter;
 
 const ROUNDS: usize = 9;
 
 /// Runs the comparisons that the command line asks for.
 pub struct Bench {
     filter: String,
-    compared: usize,
+    meter: Meter,
+    pub results: Vec<Comparison>,
+}
+
+/// What each contender took for one unit of work, in its best round.
+pub struct Comparison {
+    pub name: String,
+    pub costs: Vec<(String, f64)>,
 }
 
 impl Bench {
     pub fn new(filter: &str) -> Self {
-        Self { filter: filter.to_owned(), compared: 0 }
+        Self { filter: filter.to_owned(), meter: Meter::of_this_process(), results: Vec::new() }
     }
 
-    pub fn compared(&self) -> usize {
-        self.compared
+    /// Whether a name contains one of the filter's `|`-separated parts.
+    pub fn wants(&self, name: &str) -> bool {
+        self.filter.split('|').any(|part| name.contains(part))
     }
 
-    /// Prints the time for one `unit`, of which each round does `count`.
+    /// Prints the cost of one `unit`, of which each round does `count`.
     ///
     /// `enter` adds the contenders, and is skipped with its set-up if the name is filtered out.
     /// Ratios are to the first contender.
@@ -33,21 +40,25 @@ impl Bench {
         (count, unit): (usize, &str),
         enter: impl FnOnce(&mut Contenders<'a>),
     ) {
-        if !name.contains(&self.filter) {
+        if !self.wants(name) {
             return;
         }
-        self.compared += 1;
         let mut contenders = Contenders { entered: Vec::new(), rounds: ROUNDS };
         enter(&mut contenders);
-        for round in 0..contenders.rounds {
-            contenders.run_round(name, round);
+        let rounds = if matches!(self.meter, Meter::Time) { contenders.rounds } else { 1 };
+        for round in 0..rounds {
+            contenders.run_round(&mut self.meter, name, round);
         }
 
-        println!("### {name}\n\n| Contender | ns per {unit} | Ratio |\n| --- | ---: | ---: |");
-        for Contender { name, best, .. } in &contenders.entered {
-            let nanos = best.as_secs_f64() * 1e9 / count as f64;
-            let ratio = best.div_duration_f64(contenders.entered[0].best);
-            println!("| {name} | {nanos:.2} | {ratio:.2} |");
+        let costs = contenders.entered.into_iter().map(|own| (own.name, own.best / count as f64));
+        let Comparison { name, costs } =
+            self.results.push_mut(Comparison { name: name.to_owned(), costs: costs.collect() });
+        let measure = self.meter.unit();
+        println!(
+            "### {name}\n\n| Contender | {measure} per {unit} | Ratio |\n| --- | ---: | ---: |"
+        );
+        for (name, cost) in &*costs {
+            println!("| {name} | {cost:.2} | {:.2} |", cost / costs[0].1);
         }
         println!();
     }
@@ -63,25 +74,24 @@ pub struct Contenders<'a> {
 struct Contender<'a> {
     name: String,
     round: Box<dyn FnMut() -> u64 + 'a>,
-    best: Duration,
+    best: f64,
 }
 
 impl<'a> Contenders<'a> {
     /// `round` does one timed round and returns its checksum. It may keep state between rounds.
     pub fn add(&mut self, name: &str, round: impl FnMut() -> u64 + 'a) {
         let round = Box::new(round);
-        self.entered.push(Contender { name: name.to_owned(), round, best: Duration::MAX });
+        self.entered.push(Contender { name: name.to_owned(), round, best: f64::INFINITY });
     }
 
     /// Each round starts with another contender, so that none always finds the caches cold.
-    fn run_round(&mut self, comparison: &str, round: usize) {
+    fn run_round(&mut self, meter: &mut Meter, comparison: &str, round: usize) {
         let mut agreed = None;
         let count = self.entered.len();
         for turn in 0..count {
             let contender = &mut self.entered[(round + turn) % count];
-            let start = Instant::now();
-            let checksum = black_box((contender.round)());
-            contender.best = contender.best.min(start.elapsed());
+            let (checksum, cost) = meter.measure(&mut contender.round);
+            contender.best = contender.best.min(cost);
 
             let (first, expected) = agreed.get_or_insert((contender.name.clone(), checksum));
             assert!(
