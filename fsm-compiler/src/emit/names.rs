@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use proc_macro2::{Ident, Span};
 
-use crate::lower::{Cell, Layout, Program, Slot, ZoneId};
+use crate::lower::{Cell, Layout, Program, Slot};
 use crate::model::{Chart, ROOT, RuleId, StateId, Trigger, snake_case};
 use crate::syntax::{is_name, unraw};
 
@@ -105,11 +105,6 @@ pub fn ident(name: &str) -> Ident {
     }
 }
 
-/// Whether a zone is stored as its public view, because the two would be the same enum.
-pub fn is_plain(chart: &Chart, layout: &Layout, zone: ZoneId) -> bool {
-    !layout[zone].has_off && layout[zone].positions.iter().all(|position| chart.is_leaf(*position))
-}
-
 impl Names {
     pub fn new(chart: &Chart, layout: &Layout, program: Option<&Program>) -> Self {
         let machine = unraw(chart.name());
@@ -132,7 +127,7 @@ impl Names {
                 _ => (states[owner.0].snake.clone(), unraw(&views[zone.0])),
             };
             let names = match cell {
-                Cell::Position(_) if is_plain(chart, layout, zone) => {
+                Cell::Position(_) if layout.is_plain(chart, zone) => {
                     (fields.ident(&field), views[zone.0].clone())
                 }
                 Cell::Position(_) => (fields.ident(&field), types.ident(&format!("{ty}Position"))),

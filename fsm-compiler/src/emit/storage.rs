@@ -4,7 +4,7 @@ use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, quote};
 use syn::Visibility;
 
-use super::names::{Part, is_plain};
+use super::names::Part;
 use super::{Emitter, none, option};
 use crate::lower::Cell;
 use crate::model::{DataId, ROOT, StateId};
@@ -116,7 +116,7 @@ impl Emitter<'_> {
         let data = self.chart.state_ids().filter_map(|state| {
             Some(self.data_struct(state, &self.names.states[state.0].data.as_ref()?.0))
         });
-        let is_view = |cell: &Cell| matches!(cell, Cell::Position(zone) if is_plain(self.chart, self.layout, *zone));
+        let is_view = |cell: &Cell| matches!(cell, Cell::Position(zone) if self.layout.is_plain(self.chart, *zone));
         data.chain(
             self.layout.cells().filter(|cell| !is_view(cell)).map(|cell| self.cell_enum(cell)),
         )

@@ -4,7 +4,6 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Emitter;
-use super::names::is_plain;
 use crate::lower::{Cell, ZoneId};
 use crate::model::{ROOT, StateId};
 
@@ -68,7 +67,7 @@ impl Emitter<'_> {
                 .into_iter();
             quote!(#name #(::#variant)* #fields)
         };
-        if self.layout[zone].is_stored() && is_plain(chart, self.layout, zone) {
+        if self.layout[zone].is_stored() && self.layout.is_plain(chart, zone) {
             return self.cell(Cell::Position(zone));
         }
         self.by_position(zone, value)

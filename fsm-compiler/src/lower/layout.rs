@@ -146,6 +146,11 @@ impl Layout {
             || chart.timers(state).next().is_some()
     }
 
+    /// Whether a zone is a plain enum of leaves, the same as its public view.
+    pub fn is_plain(&self, chart: &Chart, zone: ZoneId) -> bool {
+        !self[zone].has_off && self[zone].positions.iter().all(|position| chart.is_leaf(*position))
+    }
+
     /// All zones.
     pub fn zone_ids(&self) -> impl Iterator<Item = ZoneId> + Clone + use<> {
         (0..self.zones.len()).map(ZoneId)

@@ -177,7 +177,7 @@ fn stands_alone(ops: &[Op]) -> bool {
     super::visit(ops, &mut |op| match op {
         Op::Block(label, _) => labels.push(*label),
         Op::Break(label) => is_closed &= labels.contains(label),
-        Op::Pick(_) | Op::Note(_) | Op::OfferTimer(..) => is_closed = false,
+        Op::Pick(_) | Op::Note(_) | Op::Lookup(..) | Op::OfferTimer(..) => is_closed = false,
         Op::Set(flag, _) => is_closed &= matches!(flag, super::Flag::Moved | super::Flag::Due),
         Op::Child(_, command, _) => {
             is_closed &= !matches!(

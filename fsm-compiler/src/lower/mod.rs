@@ -13,13 +13,16 @@ mod program;
 mod select;
 mod settle;
 mod staging;
+mod table;
 mod timers;
 mod transition;
+mod usage;
 
 pub use effects::Effects;
 pub use layout::{Cell, Layout, Zone, ZoneId};
 pub use lowering::is_done;
 pub use program::*;
+pub use table::{Entry, Table};
 
 use crate::model::Chart;
 

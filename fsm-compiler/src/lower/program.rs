@@ -2,7 +2,7 @@
 
 use std::ops::Index;
 
-use super::{Cell, Effects, Layout, ZoneId};
+use super::{Cell, Effects, Layout, Table, ZoneId};
 use crate::model::{ChoiceId, RuleId, StateId};
 pub use crate::syntax::BodyKind;
 
@@ -126,6 +126,8 @@ pub enum Op {
     /// Runs the operations of the first rule whose pattern matches the procedure's subject and
     /// whose condition holds. If those run to their end, so does this.
     Try(Vec<(RuleId, Ops)>),
+    /// Does what the list does, and [notes](Op::Note) the outcome where the list would return it.
+    Lookup(Box<Table>, Ops),
     /// Evaluates a rule's `=> match`; one list for each of its choices.
     Choose(RuleId, Vec<Ops>),
     /// Runs the arm of the state that [`Test::Names`] found.
@@ -378,6 +380,7 @@ impl Op {
             Self::If(_, ops)
             | Self::Block(_, ops)
             | Self::Loop(ops)
+            | Self::Lookup(_, ops)
             | Self::NextKept(_, ops)
             | Self::Child(_, _, ops) => vec![ops],
             Self::Try(arms) => arms.iter().map(|(_, ops)| ops).collect(),

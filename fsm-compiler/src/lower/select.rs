@@ -82,7 +82,7 @@ impl Lowering<'_> {
                 }),
             );
         }
-        ops.extend(labelled(Label::Pick, self.pick(ROOT, Label::Pick, &mut step)));
+        ops.extend(self.pick_in_zone(ROOT, Label::Pick, false, &mut step));
         if ops.is_empty() && !is_event {
             return None;
         }
@@ -94,7 +94,7 @@ impl Lowering<'_> {
             Op::If(Test::Flag(Flag::FirstRan), vec![Op::Return(Value::Picked(Outcome::Handled))])
         }));
         missed.extend(observe(Observed::Unhandled));
-        if step.sharing.is_empty() && !any(&ops, |op| matches!(op, Op::Note(_))) {
+        if step.sharing.is_empty() && !any(&ops, |op| matches!(op, Op::Note(_) | Op::Lookup(..))) {
             ops.extend(missed);
         } else {
             missed.push(Op::Return(Value::Missed));
@@ -119,12 +119,8 @@ impl Lowering<'_> {
             }
             _ => return vec![rules.collect()],
         };
-        // An event that has no name here can only match a pattern that names none.
-        let matches = |rule: &RuleId, message: Message| {
-            chart[*rule].matchers().iter().any(|matcher| {
-                matcher.message == message
-                    || (matcher.message == Message::AnyEvent && !message.is_signal())
-            })
+        let matches = |rule: &RuleId, message| {
+            chart[*rule].matchers().iter().any(|matcher| matcher.matches_kind(message))
         };
         messages
             .into_iter()
@@ -220,6 +216,23 @@ impl Lowering<'_> {
         ops
     }
 
+    /// With `can_hide`, tells the parent whether this region has left its rules open.
+    fn pick_in_zone(
+        &mut self,
+        owner: StateId,
+        label: Label,
+        can_hide: bool,
+        step: &mut Step,
+    ) -> Ops {
+        let mut ops = self.pick(owner, label, step);
+        if let (true, Some(parent)) = (can_hide, self.chart[owner].parent) {
+            ops.push(Op::Set(Flag::Open(parent), true));
+        } else if step.cause == Cause::Subject(Subject::Event) {
+            ops = self.tabulate(self.layout.zone_of(owner), ops);
+        }
+        labelled(label, ops)
+    }
+
     fn pick_in_regions(&mut self, state: StateId, hidden: Label, step: &mut Step) -> Ops {
         let chart = self.chart;
         let mut rules = chart.subtree(state).skip(1).flat_map(|inner| &chart[inner].rules);
@@ -231,9 +244,7 @@ impl Lowering<'_> {
             || (has_rules_above && step.sharing.iter().any(|child| chart.contains(state, *child)));
         let mut ops = Ops::new();
         for &region in &chart[state].children {
-            let mut inside = self.pick(region, Label::State(region), step);
-            inside.extend(when(can_hide, || Op::Set(Flag::Open(state), true)));
-            ops.extend(labelled(Label::State(region), inside));
+            ops.extend(self.pick_in_zone(region, Label::State(region), can_hide, step));
         }
         ops.extend(when(can_hide, || {
             Op::If(!Test::Flag(Flag::Open(state)), vec![Op::Break(hidden)])

@@ -67,6 +67,13 @@ impl Message {
     }
 }
 
+impl Matcher {
+    /// Whether it can match a signal, or one of the chart's [kinds of event](Chart::event_kinds).
+    pub fn matches_kind(&self, kind: Message) -> bool {
+        self.message == kind || (self.message == Message::AnyEvent && !kind.is_signal())
+    }
+}
+
 impl Chart {
     /// The known variants of the event type.
     pub fn event_names(&self) -> Vec<&Ident> {

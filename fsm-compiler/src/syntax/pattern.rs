@@ -85,6 +85,11 @@ impl Alternative {
         }
     }
 
+    /// Whether it says more than a variant's name or `_`.
+    pub fn has_fields(&self) -> bool {
+        matches!(self.shape, Shape::Other | Shape::Named { fields: Some(_), .. })
+    }
+
     /// Whether its fields match any value.
     pub fn is_total(&self) -> bool {
         match &self.shape {

@@ -6,6 +6,7 @@ mod embedding;
 mod limits;
 mod marks;
 mod queue;
+mod table;
 mod timer;
 mod way_back;
 
@@ -17,5 +18,6 @@ pub use embedding::{
 pub use limits::{Steps, any, interrupted};
 pub use marks::{Leaving, Polled};
 pub use queue::{Kept, Queue};
+pub use table::{Row, outcome_of, outside_table};
 pub use timer::{Earliest, Stopwatch, Timer};
 pub use way_back::{Remembered, leads_back_to};

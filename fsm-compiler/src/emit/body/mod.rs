@@ -5,6 +5,7 @@ mod entering;
 mod ops;
 mod rules;
 mod scope;
+mod table;
 
 use std::collections::BTreeSet;
 
@@ -49,12 +50,8 @@ fn subject_name(subject: Subject) -> Ident {
 
 impl Emitter<'_> {
     pub(super) fn procs(&self, program: &Program) -> TokenStream {
-        let procs = program
-            .procs
-            .iter()
-            .enumerate()
-            .rev()
-            .filter(|(id, _)| !(self.is_constant && self.only_starts(program, ProcId(*id))));
+        let is_used = program.used_procs();
+        let procs = program.procs.iter().enumerate().rev().filter(|(id, _)| is_used[*id]);
         let procs = procs.map(|(id, proc)| {
             let mut staged = Vec::new();
             visit(&proc.ops, &mut |op| {
@@ -63,7 +60,9 @@ impl Emitter<'_> {
             let has_outcome = any(&proc.ops, |op| {
                 matches!(
                     op,
-                    Op::Note(_) | Op::Child(_, ChildCommand::Share | ChildCommand::Then, _)
+                    Op::Note(_)
+                        | Op::Lookup(..)
+                        | Op::Child(_, ChildCommand::Share | ChildCommand::Then, _)
                 )
             });
             Body {
@@ -83,11 +82,6 @@ impl Emitter<'_> {
                 Some(self.exit_function(state, self.chart[state].body(BodyKind::Exit)?))
             }))
             .collect()
-    }
-
-    fn only_starts(&self, program: &Program, id: ProcId) -> bool {
-        id == program.entry.create
-            || (Some(id) == program.entry.start && program[id].name.starts_with("begin"))
     }
 
     /// What context or the time step is passed as.

@@ -80,6 +80,7 @@ impl Body<'_> {
             }
 
             Op::Try(arms) => self.try_rules(arms),
+            Op::Lookup(table, _) => self.lookup(table),
             Op::Choose(rule, arms) => self.choose(*rule, arms),
             Op::Goto(choice, arms) => self.goto(*choice, arms),
             Op::Recall(slot, arms, otherwise) => {
