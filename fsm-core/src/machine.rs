@@ -75,6 +75,12 @@ pub trait Machine: Sized {
     }
 }
 
+/// Names the tuple of a machine's arguments, for hosts that get them before any context.
+///
+/// An associated type would forbid a public machine to take a private type.
+#[diagnostic::on_unimplemented(message = "`{Self}` does not take the arguments `{Arguments}`")]
+pub trait TakesArguments<Arguments>: Machine {}
+
 /// The result of `try_handle`.
 type Tried<M> = Result<Outcome, Refused<<M as Machine>::Event, <M as Machine>::State>>;
 

@@ -169,6 +169,8 @@ impl Emitter<'_> {
         let mut impls =
             self.implement_trait(&quote!(#fsm::#create<#arguments, #context>), &params, &start);
         impls.extend(self.implement_trait(&quote!(#fsm::#run<#context>), &params, &perform));
+        let takes = quote!(#rt::TakesArguments<#arguments>);
+        impls.extend(self.implement_trait(&takes, &[], &TokenStream::new()));
         impls
     }
 

@@ -11,6 +11,7 @@ mod timer;
 mod way_back;
 
 pub use crate::clock::{NEVER, Span};
+pub use crate::machine::TakesArguments;
 pub use command::{Command, Failure, Handling, Reply};
 pub use embedding::{
     ByConversion, ByIdentity, ByIgnoring, CannotFail, Escalate, Follows, Route, Routes, Share,

@@ -1,0 +1,123 @@
+//! The component that holds a machine.
+
+use alloc::boxed::Box;
+use core::any::Any;
+use core::marker::PhantomData;
+
+use bevy_ecs::lifecycle::HookContext;
+use bevy_ecs::prelude::*;
+use bevy_ecs::world::DeferredWorld;
+use fsm_core::Machine;
+use fsm_core::runtime::TakesArguments;
+
+use crate::Warning;
+
+/// A machine that a component can hold.
+pub trait Storable: Machine + Send + Sync + 'static {}
+impl<M: Machine + Send + Sync + 'static> Storable for M {}
+
+/// The component that holds a machine `M`, which a [`MachinePlugin`](crate::MachinePlugin) runs.
+///
+/// The machine starts as soon as its context is there, and runs its `exit` bodies when this
+/// component is removed, replaced or despawned. `Changed<Fsm<M>>` finds the entities whose active
+/// states have changed.
+#[derive(Component, Clone, Debug)]
+#[component(on_add = warn_without_plugin::<M>)]
+pub struct Fsm<M: Storable>(pub(crate) Stage<M>);
+
+#[derive(Clone, Debug)]
+pub(crate) enum Stage<M> {
+    Waiting,
+    Running(M),
+    Stopped,
+}
+
+impl<M: Storable> Fsm<M> {
+    /// A machine that takes no arguments, yet to be started.
+    #[must_use]
+    pub const fn new() -> Self
+    where
+        M: TakesArguments<()>,
+    {
+        Self(Stage::Waiting)
+    }
+
+    /// A machine yet to be started, with a tuple of its arguments.
+    #[must_use]
+    pub fn with<A: Send + Sync + 'static>(arguments: A) -> impl Bundle
+    where
+        M: TakesArguments<A>,
+    {
+        (Self(Stage::Waiting), Arguments::<M>(Some(Box::new(arguments)), PhantomData))
+    }
+
+    /// A machine that has already started, such as one from a saved game. No `enter` body runs.
+    #[must_use]
+    pub const fn resume(machine: M) -> Self {
+        Self(Stage::Running(machine))
+    }
+
+    /// The machine, if it has started.
+    #[inline]
+    #[must_use]
+    pub const fn get(&self) -> Option<&M> {
+        match &self.0 {
+            Stage::Running(machine) => Some(machine),
+            Stage::Waiting | Stage::Stopped => None,
+        }
+    }
+
+    /// The machine, if it has started, for changing its data.
+    #[inline]
+    #[must_use]
+    pub const fn get_mut(&mut self) -> Option<&mut M> {
+        match &mut self.0 {
+            Stage::Running(machine) => Some(machine),
+            Stage::Waiting | Stage::Stopped => None,
+        }
+    }
+
+    /// A view of the active states to `match` on, if the machine has started.
+    #[inline]
+    #[must_use]
+    pub fn state(&self) -> Option<M::State> {
+        self.get().map(M::state)
+    }
+
+    /// Whether a state is active.
+    #[inline]
+    #[must_use]
+    pub fn is_in(&self, state: M::StateId) -> bool {
+        self.get().is_some_and(|machine| machine.is_in(state))
+    }
+
+    /// Whether the machine has reached its end.
+    #[inline]
+    #[must_use]
+    pub fn is_finished(&self) -> bool {
+        self.get().is_some_and(M::is_finished)
+    }
+}
+
+impl<M: Storable + TakesArguments<()>> Default for Fsm<M> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// What a waiting machine will start with. It stands apart, with its type erased, so that `Fsm<M>`
+/// needs no second parameter and no more room than `M`.
+#[derive(Component)]
+pub(crate) struct Arguments<M: Storable>(pub Option<Box<dyn Any + Send + Sync>>, PhantomData<M>);
+
+/// Says that a plugin runs `M`.
+#[derive(Resource)]
+pub(crate) struct Installed<M: Storable>(pub PhantomData<M>);
+
+fn warn_without_plugin<M: Storable>(mut world: DeferredWorld, _: HookContext) {
+    if !world.contains_resource::<Installed<M>>() {
+        world
+            .commands()
+            .queue(|_: &mut World| Warning::NoPlugin { machine: M::CHART.name }.raise());
+    }
+}

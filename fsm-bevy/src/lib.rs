@@ -1,0 +1,20 @@
+#![doc = include_str!("../README.md")]
+#![no_std]
+
+extern crate alloc;
+
+mod component;
+mod context;
+mod driver;
+mod events;
+mod markers;
+mod plugin;
+mod time;
+mod warning;
+mod wiring;
+
+pub use component::Fsm;
+pub use context::{Context, Data, Param};
+pub use events::{SendEvent, StateChanged};
+pub use plugin::{MachinePlugin, MachineSystems};
+pub use warning::Warning;

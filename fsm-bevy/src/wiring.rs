@@ -1,0 +1,94 @@
+//! Joins a machine to its context, so that the systems need a single bound.
+
+use alloc::boxed::Box;
+use core::any::Any;
+
+use bevy_ecs::error::BevyError;
+use bevy_ecs::query::QueryItem;
+use bevy_ecs::system::SystemParamItem;
+use fsm_core::{Create, Machine, Run};
+
+use crate::component::Storable;
+use crate::context::{Context, Lend};
+use crate::time::FrameClock;
+
+/// The context as Bevy has fetched it for one entity.
+pub struct Fetched<'a, 'e: 'a, 'w: 'a, 's: 'a, C: Context> {
+    pub own: &'a mut QueryItem<'e, 's, C::Own>,
+    pub shared: &'a mut SystemParamItem<'w, 's, C::Shared>,
+}
+
+type Failure<W> = <<W as Wiring>::Machine as Machine>::Error;
+
+/// A machine, a [`Context`] that fits it, and the type of its arguments.
+pub trait Wiring: 'static {
+    type Machine: Storable
+        + Machine<
+            Event: Send + Sync + 'static,
+            State: Send + Sync + 'static,
+            Clock: FrameClock,
+            Error: Into<BevyError>,
+        >;
+    type Context: Context;
+
+    /// `None` if the arguments are not the machine's.
+    fn create(
+        arguments: Box<dyn Any>,
+        context: Fetched<Self::Context>,
+    ) -> Option<Result<Self::Machine, Failure<Self>>>;
+
+    fn update(
+        machine: &mut Self::Machine,
+        step: <Self::Machine as Machine>::Clock,
+        context: Fetched<Self::Context>,
+    ) -> Result<(), Failure<Self>>;
+
+    fn handle(
+        machine: &mut Self::Machine,
+        event: <Self::Machine as Machine>::Event,
+        context: Fetched<Self::Context>,
+    ) -> Result<(), Failure<Self>>;
+
+    fn stop(machine: Self::Machine, context: Fetched<Self::Context>) -> Result<(), Failure<Self>>;
+}
+
+impl<M, C, A: 'static> Wiring for (M, C, A)
+where
+    C: for<'a, 'e, 'w, 's> Lend<'a, 'e, 'w, 's>,
+    M: Storable
+        + Machine<
+            Event: Send + Sync + 'static,
+            State: Send + Sync + 'static,
+            Clock: FrameClock,
+            Error: Into<BevyError>,
+        > + for<'a, 'e, 'w, 's> Run<<C as Lend<'a, 'e, 'w, 's>>::Lent>
+        + for<'a, 'e, 'w, 's> Create<A, <C as Lend<'a, 'e, 'w, 's>>::Lent>,
+{
+    type Machine = M;
+    type Context = C;
+
+    fn create(arguments: Box<dyn Any>, context: Fetched<C>) -> Option<Result<M, M::Error>> {
+        Some(M::create(*arguments.downcast().ok()?, context.lend()))
+    }
+
+    #[inline]
+    fn update(machine: &mut M, step: M::Clock, context: Fetched<C>) -> Result<(), M::Error> {
+        machine.update(step, context.lend())
+    }
+
+    #[inline]
+    fn handle(machine: &mut M, event: M::Event, context: Fetched<C>) -> Result<(), M::Error> {
+        machine.handle(event, context.lend()).map(drop)
+    }
+
+    fn stop(machine: M, context: Fetched<C>) -> Result<(), M::Error> {
+        machine.stop(context.lend())
+    }
+}
+
+impl<'a, 'e, 'w, 's, C: Lend<'a, 'e, 'w, 's>> Fetched<'a, 'e, 'w, 's, C> {
+    #[inline]
+    fn lend(self) -> C::Lent {
+        C::lend(self.own, self.shared)
+    }
+}

@@ -1,0 +1,9 @@
+//! Machines on a real, headless `App`.
+
+mod context;
+mod events;
+mod frames;
+mod house;
+mod lifecycle;
+mod markers;
+mod problems;
