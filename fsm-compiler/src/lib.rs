@@ -1,7 +1,8 @@
 //! The compiler of the `fsm!` language. To use the macro, depend on `fsm-dsl` instead.
 //!
 //! Each stage uses only those before it: [`syntax`] reads tokens, [`model`] resolves names, `check`
-//! finds errors, [`lower`] decides what runs when, and `emit` writes Rust.
+//! finds errors, [`lower`] decides what runs when, [`verify`] decides claims by running that,
+//! `lint` finds likely mistakes, and `emit` writes Rust.
 
 mod check;
 pub mod diagnostic;
@@ -9,6 +10,7 @@ mod emit;
 pub mod lower;
 pub mod model;
 pub mod syntax;
+pub mod verify;
 
 use proc_macro2::TokenStream;
 
@@ -45,6 +47,7 @@ pub fn compile(charts: TokenStream) -> Vec<Compiled> {
         let program = chart.as_ref().filter(|_| !errors.has_errors()).map(lower::lower);
         if let (Some(chart), Some(program)) = (&chart, &program) {
             check::check_program(chart, program, &mut errors);
+            verify::check_claims(chart, program, &mut errors);
         }
         errors.0.sort_by_key(|diagnostic| diagnostic.site.start.start());
         Compiled { chart, program, diagnostics: errors.0, has_syntax_errors }

@@ -287,7 +287,7 @@ pub enum Outcome {
 }
 
 /// Flags start clear, and are local to a procedure unless said otherwise.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Flag {
     /// Some leaf under this state with regions has picked no rule so far.
     Open(StateId),
@@ -304,7 +304,7 @@ pub enum Flag {
 }
 
 /// Somewhere in the machine that holds a state, or nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Slot {
     /// The child that this state was in when last left. A state with regions records itself.
     Last(StateId),

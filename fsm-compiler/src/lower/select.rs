@@ -47,10 +47,6 @@ impl Cause {
     }
 }
 
-fn is_first(rule: &Rule) -> bool {
-    matches!(rule.trigger, Trigger::On { first: true, .. })
-}
-
 impl Lowering<'_> {
     /// `None` if the step could never do anything.
     pub fn step(&mut self, cause: Cause) -> Option<ProcId> {
@@ -110,7 +106,7 @@ impl Lowering<'_> {
         let chart = self.chart;
         let rules = chart
             .rule_ids()
-            .filter(|rule| cause.concerns(&chart[*rule]) && !is_first(&chart[*rule]));
+            .filter(|rule| cause.concerns(&chart[*rule]) && !chart[*rule].is_first());
         let messages = match cause {
             _ if self.layout.zones.len() == 1 => return Vec::new(),
             Cause::Subject(Subject::Event) => chart.event_kinds(),
@@ -131,7 +127,7 @@ impl Lowering<'_> {
     fn first_rules(&mut self, state: StateId, cause: Cause) -> Ops {
         let chart = self.chart;
         let rules =
-            chart.rules_of(state).filter(|(_, rule)| is_first(rule) && cause.concerns(rule));
+            chart.rules_of(state).filter(|(_, rule)| rule.is_first() && cause.concerns(rule));
         let arms = rules.map(|(id, _)| {
             let is_last = self.is_last_to_match(id);
             self.arm(id, |this, choice| {
@@ -153,7 +149,7 @@ impl Lowering<'_> {
     fn is_last_to_match(&self, id: RuleId) -> bool {
         let (chart, rule) = (self.chart, &self.chart[id]);
         let is_later = |other: RuleId| {
-            !is_first(&chart[other]) || (chart[other].state, other) > (rule.state, id)
+            !chart[other].is_first() || (chart[other].state, other) > (rule.state, id)
         };
         let mut rivals = chart
             .rule_ids()
@@ -174,7 +170,7 @@ impl Lowering<'_> {
             chart[other].embed.is_some()
                 || chart
                     .rules_of(other)
-                    .any(|(_, rule)| step.cause.concerns(rule) && !is_first(rule))
+                    .any(|(_, rule)| step.cause.concerns(rule) && !rule.is_first())
         };
         // A rule above a fork is still open to the leaves of the other regions.
         let fork = chart.lineage(state).skip(1).find(|outer| forks(chart, *outer));
@@ -208,7 +204,7 @@ impl Lowering<'_> {
         }));
         let cause = step.cause;
         let rules =
-            chart.rules_of(state).filter(|(_, rule)| cause.concerns(rule) && !is_first(rule));
+            chart.rules_of(state).filter(|(_, rule)| cause.concerns(rule) && !rule.is_first());
         let arms = rules
             .map(|(id, _)| self.arm(id, |this, choice| this.picked(choice, hidden, step)))
             .collect();

@@ -109,6 +109,13 @@ impl Code {
         }
     }
 
+    /// The nanoseconds or ticks, if it is one time literal or whole number.
+    pub fn delay_literal(&self) -> Option<i64> {
+        let ticks =
+            || syn::parse2::<syn::LitInt>(self.source.tokens.clone()).ok()?.base10_parse().ok();
+        self.time_literal().or_else(ticks)
+    }
+
     /// The value, if it is `true` or `false`.
     pub fn constant(&self) -> Option<bool> {
         match self.source.pieces.as_slice() {

@@ -201,6 +201,25 @@ impl Rule {
         }
     }
 
+    /// Whether it is a `first on`.
+    pub fn is_first(&self) -> bool {
+        matches!(self.trigger, Trigger::On { first: true, .. })
+    }
+
+    /// Whether it is a `defer`.
+    pub fn defers(&self) -> bool {
+        self.choices.iter().any(|choice| matches!(choice.goal, Goal::Defer))
+    }
+
+    /// The finals of an embedded machine that a `done` names.
+    pub fn embedded_endings(&self) -> impl Iterator<Item = &Ident> {
+        let endings = if let Trigger::Done(endings) = &self.trigger { &endings[..] } else { &[] };
+        endings.iter().filter_map(|ending| match ending {
+            Ending::Embedded { name, .. } => Some(name),
+            Ending::Own(_) => None,
+        })
+    }
+
     /// Whether it can match an event or signal.
     pub fn can_match(&self, message: Message) -> bool {
         self.matchers().iter().any(|matcher| matcher.message.overlaps(message))

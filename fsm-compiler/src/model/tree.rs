@@ -128,6 +128,37 @@ impl Chart {
         self.rules_of(state).filter(|(_, rule)| rule.delay().is_some()).map(|(id, _)| id)
     }
 
+    /// The `after` rules beside a timer whose literal delays put them before its first firing.
+    pub fn afters_due_before(&self, timer: RuleId) -> impl Iterator<Item = RuleId> {
+        let due = |rule: RuleId| Some((self[rule].delay()?.delay_literal()?, rule));
+        due(timer).into_iter().flat_map(move |own| {
+            self.timers(self[timer].state).filter(move |other| {
+                matches!(self[*other].trigger, Trigger::After(_))
+                    && due(*other).is_some_and(|other| other < own)
+            })
+        })
+    }
+
+    /// The finals in which a state's embedded machine can end. `None` stands for all that no rule names.
+    pub fn embedded_endings(&self, state: StateId) -> Vec<Option<&Ident>> {
+        let named = self.rules_of(state).flat_map(|(_, rule)| rule.embedded_endings());
+        let mut endings: Vec<_> = named.map(Some).collect();
+        if endings.is_empty() || self.accepts_any_ending(state) {
+            endings.push(None);
+        }
+        endings
+    }
+
+    /// Whether something hears of its embedded machine's end, whichever final that is in.
+    pub fn accepts_any_ending(&self, state: StateId) -> bool {
+        self.rules_of(state)
+            .any(|(_, rule)| matches!(&rule.trigger, Trigger::Done(endings) if endings.is_empty()))
+            || self
+                .completed_by(state)
+                .skip(1)
+                .any(|outer| outer == ROOT || self.awaits_done(outer))
+    }
+
     /// Its arguments.
     pub fn arguments(&self, state: StateId) -> &[DataId] {
         &self[state].data[..self[state].arity]

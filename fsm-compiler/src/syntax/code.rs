@@ -6,6 +6,7 @@ use proc_macro2::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree
 
 use super::cursor::{Cursor, is, is_name, is_word, starts_with};
 use super::pattern::{self, Shape};
+use super::repetition::Repetition;
 use super::{Path, unraw};
 use crate::diagnostic::{Checked, Diagnostics, Site};
 
@@ -99,6 +100,8 @@ pub struct Raise {
     pub pieces: Vec<Piece>,
     /// Whether it runs every time that its block does.
     pub certain: bool,
+    /// Whether a loop, a closure or a macro around it could run it more than once.
+    pub may_repeat: bool,
 }
 
 /// How [`Code`] mentions a word.
@@ -183,7 +186,13 @@ impl Code {
             pattern::bindings(&rest[..end], &mut code.bindings);
             code.has_let = true;
         }
-        let mut scanner = Scanner { code, errors, seen_closure: false, seen_unknown_macro: false };
+        let mut scanner = Scanner {
+            code,
+            errors,
+            seen_closure: false,
+            seen_unknown_macro: false,
+            repeats: false,
+        };
         scanner.code.pieces = scanner.pieces(tokens, Place::Top);
         scanner.code
     }
@@ -202,14 +211,17 @@ struct Scanner<'a> {
     /// From here on, `return`, `?` and `.await` may belong to something inner.
     seen_closure: bool,
     seen_unknown_macro: bool,
+    /// Whether the brackets being read may run more than once.
+    repeats: bool,
 }
 
 impl Scanner<'_> {
     fn pieces(&mut self, tokens: &[TokenTree], place: Place) -> Vec<Piece> {
         let mut pieces = Vec::with_capacity(tokens.len());
-        let mut index = 0;
+        let (mut index, mut repetition) = (0, Repetition::within(self.repeats));
         while let Some(token) = tokens.get(index) {
             let (before, after) = (&tokens[..index], &tokens[index + 1..]);
+            self.repeats = repetition.reaches(token, before);
             index += 1;
             let helper = match (token, after) {
                 (TokenTree::Ident(name), [bang, TokenTree::Group(group), rest @ ..])
@@ -292,6 +304,7 @@ impl Scanner<'_> {
                 "write `raise!(Name)`",
             ),
             "raise" if !is_qualified => {
+                let may_repeat = self.repeats;
                 let pieces = self.pieces(tokens, Place::Elsewhere);
                 let shape = match tokens {
                     [TokenTree::Group(fragment)] if fragment.delimiter() == Delimiter::None => {
@@ -299,7 +312,8 @@ impl Scanner<'_> {
                     }
                     _ => Shape::of(tokens),
                 };
-                Helper::Raise(Raise { shape, pieces, certain: is_statement && !self.code.may_exit })
+                let certain = is_statement && !self.code.may_exit && !may_repeat;
+                Helper::Raise(Raise { shape, pieces, certain, may_repeat })
             }
             "active" if !is_qualified => {
                 const SHAPE: &str = "write `active!(State)`, and join several with `&&` or `||`";

@@ -8,6 +8,7 @@ mod cursor;
 mod item;
 mod machine;
 mod pattern;
+mod repetition;
 mod rule;
 mod spelling;
 mod tree;

@@ -60,6 +60,14 @@ impl Pattern {
         names
     }
 
+    /// Whether it is `_` or a lone binding, read as plain Rust.
+    pub fn matches_anything(&self) -> bool {
+        self.alternatives.iter().any(|alternative| match &alternative.shape {
+            Shape::Named { qualifier: None, name, fields: None } => binds(name),
+            shape => matches!(shape, Shape::Any),
+        })
+    }
+
     /// Whether braces that could hold a variant's fields hold code instead.
     pub(super) fn looks_like_statements(block: &Group) -> bool {
         let tokens: Vec<_> = block.stream().into_iter().collect();

@@ -7,7 +7,7 @@ use super::Body;
 use crate::emit::names::Part;
 use crate::emit::{Emitter, some};
 use crate::lower::{ChildCommand, Flag, Ops, Test};
-use crate::model::{Embed, Ending, Name, ROOT, Rule, RuleId, StateId, Trigger};
+use crate::model::{Embed, Name, Rule, RuleId, StateId};
 
 /// Generated tokens that errors will show at the embedded machine's name.
 fn at(embed: &Embed) -> Span {
@@ -22,14 +22,7 @@ impl Emitter<'_> {
         embed: &'r Embed,
     ) -> impl Iterator<Item = TokenStream> {
         let (fsm, child) = (self.fsm, &embed.machine);
-        let endings =
-            if let Trigger::Done(endings) = &rule.trigger { endings.as_slice() } else { &[] };
-        endings.iter().filter_map(move |ending| match ending {
-            Ending::Embedded { name, .. } => {
-                Some(quote!(<<#child as #fsm::Machine>::Final>::#name))
-            }
-            Ending::Own(_) => None,
-        })
+        rule.embedded_endings().map(move |name| quote!(<<#child as #fsm::Machine>::Final>::#name))
     }
 
     pub(in crate::emit) fn child_finished(
@@ -126,15 +119,7 @@ impl Body<'_> {
     /// A `match` that rustc refuses unless the `done` rules cover all the child's finals.
     fn coverage(&self, state: StateId, embed: &Embed) -> Option<TokenStream> {
         let (chart, fsm, child) = (self.e.chart, self.e.fsm, self.handle(state, Part::Child));
-        let takes_any = chart
-            .rules_of(state)
-            .any(|(_, rule)| matches!(&rule.trigger, Trigger::Done(endings) if endings.is_empty()));
-        if takes_any
-            || chart
-                .completed_by(state)
-                .skip(1)
-                .any(|outer| outer == ROOT || chart.awaits_done(outer))
-        {
+        if chart.accepts_any_ending(state) {
             return None;
         }
         let (covered, pattern) = (
