@@ -73,6 +73,10 @@ impl Runner<'_> {
                     }
                 }
             }
+            Op::Lookup(_, ops) => match self.ops(ops) {
+                Err(Exit::Return(Reply::Picked)) => self.add(Local::Noted),
+                result => return result,
+            },
             Op::Choose(rule, arms) => {
                 let arm = self.choose(*rule)?;
                 return self.ops(&arms[arm]);
