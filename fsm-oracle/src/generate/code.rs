@@ -12,6 +12,7 @@ pub(super) struct Place {
     /// Only bodies do, so that any rule is free to move one.
     pub sees_tokens: bool,
     pub sees_step: bool,
+    pub sees_elapsed: bool,
     pub sees_states: bool,
     /// Whether a raise here may be certain.
     pub raises_freely: bool,
@@ -24,6 +25,7 @@ impl Generator {
             bound: Vec::new(),
             sees_tokens: false,
             sees_step: false,
+            sees_elapsed: true,
             sees_states: false,
             raises_freely: true,
         }
@@ -131,7 +133,7 @@ impl Generator {
     fn log(&mut self, place: &Place) -> Statement {
         let mut values: Vec<_> = self.readable(place).into_iter().map(Value::Read).collect();
         values.retain(|_| self.chance(60));
-        if self.sometimes(Features::TIME, 20) {
+        if place.sees_elapsed && self.sometimes(Features::TIME, 20) {
             values.push(Value::Elapsed);
         }
         if place.sees_step && self.sometimes(Features::TIME, 40) {

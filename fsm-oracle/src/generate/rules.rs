@@ -201,7 +201,7 @@ impl Generator {
         while self.sometimes(Features::NESTING | Features::CONDITIONS, 20) {
             let mut place = self.place(state);
             let condition = self.condition(&mut place);
-            let goal = if self.chart.has_substates(state) && self.sometimes(Features::CHOICES, 30) {
+            let goal = if self.may_goto(state) && self.sometimes(Features::CHOICES, 30) {
                 self.goto(state)
             } else {
                 self.initial_target(&place, 40)

@@ -86,8 +86,12 @@ impl Generator {
         let place = self.place(state);
         let body = Place { sees_tokens: true, ..place.clone() };
         self.chart.states[state].enter = self.block(&body, self.style.bodies);
-        self.chart.states[state].exit = self.block(&body, self.style.bodies);
-        if self.chart.states[state].kind == Kind::Final {
+        // The reference does not say exactly when the clocks of a finished machine stop.
+        let is_final = self.chart.states[state].kind == Kind::Final;
+        let outlives = self.chart.can_finish(ROOT) && (is_final || self.chart.can_finish(state));
+        let exit = Place { sees_elapsed: !outlives, ..body.clone() };
+        self.chart.states[state].exit = self.block(&exit, self.style.bodies);
+        if is_final {
             return;
         }
         if self.uses(Features::FRAMES) {

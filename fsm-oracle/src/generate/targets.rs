@@ -31,7 +31,7 @@ impl Generator {
             && !self.chart.is_blocking(state);
         if may_go_back && self.sometimes(Features::PREVIOUS, 25) {
             Goal::Previous
-        } else if self.chart.has_substates(state) && self.sometimes(Features::CHOICES, 20) {
+        } else if self.may_goto(state) && self.sometimes(Features::CHOICES, 20) {
             self.goto(state)
         } else if self.chance(15) {
             Goal::Stay
@@ -39,6 +39,12 @@ impl Generator {
             let mut attempts = (0..10).filter_map(|_| self.target(place, true, is_polled));
             attempts.next().unwrap_or(Goal::Stay)
         }
+    }
+
+    pub(super) fn may_goto(&self, state: usize) -> bool {
+        let mut children = self.chart.states[state].children.iter();
+        self.chart.has_substates(state)
+            && children.any(|&child| self.chart.states[child].arguments.is_empty())
     }
 
     pub(super) fn goto(&mut self, state: usize) -> Goal {

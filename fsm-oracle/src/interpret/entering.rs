@@ -57,15 +57,15 @@ impl<'c> Instance<'c> {
             self.values[variable] = self.value(state, value, shared);
         }
         self.run(state, &own.enter, shared);
-        for (index, rule) in own.rules.iter().enumerate() {
-            if let Trigger::After(delay) | Trigger::Every(delay) = rule.trigger {
-                self.deadlines.insert((state, index), self.deadline(state, delay, shared));
-            }
-        }
         if let Some((chart, arguments)) = &own.embedded {
             let arguments = self.values(state, arguments, shared);
             self.children.insert(state, Instance::start(chart, arguments, shared));
             self.hear_child(state, shared);
+        }
+        for (index, rule) in own.rules.iter().enumerate() {
+            if let Trigger::After(delay) | Trigger::Every(delay) = rule.trigger {
+                self.deadlines.insert((state, index), self.deadline(state, delay, shared));
+            }
         }
         if own.kind == Kind::Final {
             self.announce_done(self.chart.parent(state), shared);

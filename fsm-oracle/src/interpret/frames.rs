@@ -10,24 +10,25 @@ use crate::model::Trigger;
 type Timer = (usize, Option<usize>);
 
 impl<'c> Instance<'c> {
-    /// Tells whether any rule ran.
-    pub(super) fn poll(&mut self, shared: &mut Shared) -> bool {
-        let (mut polled, mut ran) = (BTreeSet::new(), false);
-        while let Some(&state) = self.active.difference(&polled).next()
-            && !self.is_finished()
-        {
-            polled.insert(state);
-            ran |= self.poll_state(state, shared);
-            if !self.is_finished() && self.with_child(state, shared, Self::poll) == Some(true) {
-                ran = true;
-                self.settle(shared);
+    pub(super) fn poll(&mut self, shared: &mut Shared) {
+        let mut polled = BTreeSet::new();
+        while !self.is_finished() {
+            // An embedded machine has a turn of its own, as a substate would.
+            let own = self.active.iter().map(|&state| (state, false));
+            let turns = own.chain(self.children.keys().map(|&state| (state, true)));
+            let Some(turn) = turns.filter(|turn| !polled.contains(turn)).min() else { return };
+            polled.insert(turn);
+            match turn {
+                (state, false) => self.poll_state(state, shared),
+                (state, true) => {
+                    self.with_child(state, shared, Self::poll);
+                    self.settle(shared);
+                }
             }
         }
-        ran
     }
 
-    fn poll_state(&mut self, state: usize, shared: &mut Shared) -> bool {
-        let mut ran = false;
+    fn poll_state(&mut self, state: usize, shared: &mut Shared) {
         for rule in &self.chart.states[state].rules {
             if !matches!(rule.trigger, Trigger::When | Trigger::While(..)) {
                 continue;
@@ -35,25 +36,19 @@ impl<'c> Instance<'c> {
             let Some(pick) = self.enabled(state, rule, shared) else { continue };
             if self.is_already_there(&pick) {
                 shared.seen |= Seen::WHEN_ALREADY_THERE;
-                return ran;
+                return;
             }
-            ran = true;
-            let outcome = self.step(vec![pick], shared);
+            let has_moved = self.step(vec![pick], shared) == Outcome::Transitioned;
             self.settle(shared);
-            if outcome == Outcome::Transitioned
-                || !self.active.contains(&state)
-                || self.is_finished()
-            {
-                return ran;
+            if has_moved || !self.active.contains(&state) || self.is_finished() {
+                return;
             }
         }
         if let Some(pick) = self.letting_go(state, shared) {
             shared.seen |= Seen::WHILE_LET_GO;
-            ran = true;
             self.step(vec![pick], shared);
             self.settle(shared);
         }
-        ran
     }
 
     fn is_already_there(&self, pick: &Pick) -> bool {
@@ -121,22 +116,18 @@ impl<'c> Instance<'c> {
         shared.now = end;
     }
 
-    /// Tells whether its rule ran.
-    fn fire_next_timer(&mut self, shared: &mut Shared) -> bool {
-        let ran = match self.next_timer().expect("a timer is due").1 {
+    fn fire_next_timer(&mut self, shared: &mut Shared) {
+        match self.next_timer().expect("a timer is due").1 {
             (state, Some(rule)) => self.fire(state, rule, shared),
             (state, None) => {
                 shared.seen |= Seen::CHILD_TIMER;
-                self.with_child(state, shared, Self::fire_next_timer) == Some(true)
+                self.with_child(state, shared, Self::fire_next_timer);
+                self.settle(shared);
             }
-        };
-        if ran {
-            self.settle(shared);
         }
-        ran
     }
 
-    fn fire(&mut self, state: usize, index: usize, shared: &mut Shared) -> bool {
+    fn fire(&mut self, state: usize, index: usize, shared: &mut Shared) {
         let rule = &self.chart.states[state].rules[index];
         self.deadlines.remove(&(state, index));
         let pick = self.enabled(state, rule, shared);
@@ -148,6 +139,8 @@ impl<'c> Instance<'c> {
         {
             self.deadlines.insert((state, index), self.deadline(state, period, shared));
         }
-        outcome != Outcome::Unhandled
+        if outcome != Outcome::Unhandled {
+            self.settle(shared);
+        }
     }
 }
