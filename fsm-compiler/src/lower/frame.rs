@@ -2,7 +2,9 @@
 
 use super::lowering::{Lowering, labelled, when};
 use super::select::Cause;
-use super::{BodyKind, ChildCommand, Label, Op, Ops, Outcome, ProcId, Signature, Test, Value};
+use super::{
+    BodyKind, ChildCommand, Flag, Label, Op, Ops, Outcome, ProcId, Signature, Test, Value,
+};
 use crate::model::{ChoiceId, Goal, ROOT, StateId, Trigger};
 
 /// Ends a pass of the poll, so that the machine settles and another begins.
@@ -69,7 +71,8 @@ impl Lowering<'_> {
         let mut ops = Ops::new();
         if !list.is_empty() {
             // Settling may have changed any state, so the pass starts over.
-            let list = [labelled(Label::State(state), list), when(has_settled, || AGAIN)].concat();
+            let again = when(has_settled, || Op::If(Test::Flag(Flag::Settled), vec![AGAIN]));
+            let list = [labelled(Label::State(state), list), again].concat();
             ops.push(self.once_a_frame(list));
         }
         if chart[state].embed.is_some() {
@@ -92,6 +95,7 @@ impl Lowering<'_> {
                 let mut settle = self.settle_after(&run);
                 if !settle.is_empty() {
                     *has_settled = true;
+                    settle.push(Op::Set(Flag::Settled, true));
                     settle.extend(self.unless_finished(AGAIN));
                     settle
                         .extend(when(state != ROOT, || Op::If(!Test::Active(state), vec![AGAIN])));

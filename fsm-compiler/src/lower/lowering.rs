@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 
 use super::effects::Summariser;
-use super::{Effects, Label, Layout, Observed, Op, Ops, Proc, ProcId, Signature, Test, any, size};
+use super::{
+    Effects, Flag, Label, Layout, Observed, Op, Ops, Proc, ProcId, Signature, Test, any, size,
+};
 use crate::model::{Chart, ROOT, StateId};
 
 /// A shared sequence of at most this many operations is repeated rather than called.
@@ -178,7 +180,7 @@ fn stands_alone(ops: &[Op]) -> bool {
         Op::Block(label, _) => labels.push(*label),
         Op::Break(label) => is_closed &= labels.contains(label),
         Op::Pick(_) | Op::Note(_) | Op::Lookup(..) | Op::OfferTimer(..) => is_closed = false,
-        Op::Set(flag, _) => is_closed &= matches!(flag, super::Flag::Moved | super::Flag::Due),
+        Op::Set(flag, _) => is_closed &= matches!(flag, Flag::Moved | Flag::Due | Flag::Settled),
         Op::Child(_, command, _) => {
             is_closed &= !matches!(
                 command,

@@ -295,6 +295,8 @@ pub enum Flag {
     ChildTook(StateId),
     /// A `first on` rule has run and let the event go on.
     FirstRan,
+    /// A `when` without a target has run, and the machine has settled.
+    Settled,
     /// A `defer` was picked.
     Deferring,
     /// A rule with a target has run. Lasts for the call.

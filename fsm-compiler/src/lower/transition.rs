@@ -2,7 +2,7 @@
 
 use super::lowering::{Lowering, when};
 use super::{Cell, Flag, Observed, Op, Ops, Outcome, Test};
-use crate::model::{ChoiceId, Goal, RuleId, StateId};
+use crate::model::{ChoiceId, Goal, Name, RuleId, StateId};
 
 /// The phases of a choice, kept apart so that several rules of one step can interleave them.
 pub struct Transition {
@@ -24,8 +24,12 @@ impl Lowering<'_> {
             units.iter().map(|unit| (unit.state(), self.exit_unit(*unit, known, inline))).collect();
         let (mut act, mut release) = (self.act(choice), self.remember(choice));
         if !rule.moves.is_empty() {
-            // A `move` takes the states apart, so they must be remembered first.
-            act.splice(0..0, std::mem::take(&mut release));
+            // A `move` takes the states apart, so they must be remembered first, except for the
+            // arguments that the rule could still change.
+            let (late, early): (Ops, Ops) = release.drain(..).partition(
+                |op| matches!(op, Op::SaveArguments(state) if self.names_data_of(choice, *state)),
+            );
+            act = [early, act, late].concat();
         }
         release.extend(units.iter().rev().flat_map(|unit| self.release(*unit, known)));
         release.extend(when(self.layout.has_defer && !units.is_empty(), || {
@@ -40,6 +44,11 @@ impl Lowering<'_> {
             release,
             entries,
         }
+    }
+
+    fn names_data_of(&self, choice: ChoiceId, state: StateId) -> bool {
+        let mut uses = self.chart.effects(choice).flat_map(|code| &code.uses);
+        uses.any(|used| matches!(used.name, Name::Data(data) if self.chart[data].owner == state))
     }
 
     pub fn act(&self, choice: ChoiceId) -> Ops {

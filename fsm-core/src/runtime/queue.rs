@@ -1,5 +1,7 @@
 //! Events that wait: raised ones on the stack, deferred ones in the machine.
 
+use core::ops::Range;
+
 use arrayvec::ArrayVec;
 
 use super::Handling;
@@ -65,19 +67,20 @@ impl<Event, const N: usize> Kept<Event, N> {
         }
     }
 
-    /// Removes the event at `next`, to offer it again.
+    /// Removes the oldest event that is `due`, to offer it again.
     #[inline]
-    pub fn take(&mut self, next: usize) -> Option<Event> {
-        self.0.pop_at(next)
+    pub fn take(&mut self, due: &Range<usize>) -> Option<Event> {
+        if due.is_empty() { None } else { self.0.pop_at(due.start) }
     }
 
     /// Puts an event that was deferred again back in its place, and moves past it.
     #[inline]
-    pub fn put_back(&mut self, next: &mut usize, handling: Handling<Event>) {
+    pub fn put_back(&mut self, due: &mut Range<usize>, handling: Handling<Event>) {
         if let Handling::Keep(event) = handling {
-            self.0.insert(*next, event);
-            *next += 1;
+            self.0.insert(due.start, event);
+            due.start += 1;
         } else {
+            due.end -= 1;
             handling.outcome();
         }
     }

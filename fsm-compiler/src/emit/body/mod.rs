@@ -18,7 +18,7 @@ use crate::lower::{
     BodyKind, ChildCommand, Flag, Op, Proc, ProcId, Program, Signature, Subject, Test, Value, any,
     size, visit,
 };
-use crate::model::{ChoiceId, Code, Name, ROOT, RuleId, StateId};
+use crate::model::{ChoiceId, Code, Name, ROOT, RuleId, StateId, Trigger};
 
 /// A pass of the poll up to this size is worth having twice in the machine code.
 const SMALL_POLL: usize = 200;
@@ -171,7 +171,14 @@ impl Body<'_> {
                 ([quote!(&mut self,), self.argument_params(state)].into_iter().collect(), None)
             }
         };
-        let lent = effects.lent.iter().map(|(name, is_read)| e.lent_param(*name, *is_read));
+        // To rustc, code behind a rule that always runs reads nothing.
+        let is_certain = |(rule, _): &(RuleId, _)| {
+            matches!(e.chart[*rule].trigger, Trigger::Always | Trigger::Then)
+                && e.chart[*rule].is_unconditional()
+        };
+        let may_shadow = any(ops, |op| matches!(op, Op::Try(arms) if arms.iter().any(is_certain)));
+        let lent =
+            effects.lent.iter().map(|(name, is_read)| e.lent_param(*name, *is_read && !may_shadow));
         let step = effects.ticks.then(|| quote!(step: #rt::Span,));
         let words = Literal::usize_unsuffixed(self.program.polled.div_ceil(64));
         let is_pass = effects.polls && *signature == Signature::Picks;
@@ -206,8 +213,7 @@ impl Body<'_> {
                 .then(|| quote!(let mut earliest = #rt::Earliest::NONE;)),
             any(ops, |op| matches!(op, Op::CountStep | Op::CountTimer))
                 .then(|| quote!(let mut steps = #rt::Steps::<#limit>::NONE;)),
-            any(ops, |op| matches!(op, Op::NextKept(..)))
-                .then(|| quote!(let mut next_kept = usize::MAX;)),
+            any(ops, |op| matches!(op, Op::NextKept(..))).then(|| quote!(let mut due = 0..0;)),
             any(ops, |op| matches!(op, Op::If(Test::Claim(_), _)))
                 .then(|| quote!(let mut leaving = #rt::Leaving::<#words>::NONE;)),
             any(ops, starts_poll).then(|| quote!(let polled = &mut #rt::Polled::none();)),
@@ -235,6 +241,7 @@ impl Body<'_> {
             Flag::Open(state) => self.e.names.about("reaches", state).into_token_stream(),
             Flag::ChildTook(state) => self.e.names.about("taken_in", state).into_token_stream(),
             Flag::FirstRan => quote!(first_ran),
+            Flag::Settled => quote!(settled),
             Flag::Deferring => quote!(deferring),
             Flag::Moved => quote!(work.moved),
             Flag::Due => quote!(work.due),

@@ -10,14 +10,34 @@ use crate::emit::names::Part;
 use crate::emit::{none, some};
 use crate::lower::{
     BodyKind, Cell, Label, Observed, Op, Ops, ProcId, Raised, Signature, Subject, Test, Timer,
-    ZoneId,
+    ZoneId, any,
 };
 use crate::model::{Observer, ROOT};
 use crate::syntax::unraw;
 
 impl Body<'_> {
     pub(super) fn ops(&mut self, ops: &[Op]) -> TokenStream {
-        ops.iter().map(|op| self.op(op)).collect()
+        // A `move` leaves the arguments in locals, which last only as long as its `Act` does.
+        let is_saved_by_act = |before: &Op, op: &Op| {
+            matches!((before, op), (Op::Act(_) | Op::SaveArguments(_), Op::SaveArguments(_)))
+        };
+        let statements = ops.chunk_by(is_saved_by_act).map(|run| match run {
+            [Op::Act(choice), saves @ ..] if !self.e.chart[choice.0].moves.is_empty() => {
+                self.act(*choice, saves)
+            }
+            _ => run.iter().map(|op| self.op_ending_borrows(op)).collect(),
+        });
+        statements.collect()
+    }
+
+    /// A procedure borrows the whole machine, so what a condition held must be borrowed anew after it.
+    fn op_ending_borrows(&mut self, op: &Op) -> TokenStream {
+        let statement = self.op(op);
+        let holds_any = !self.held.is_empty() || !self.bound.is_empty();
+        if holds_any && any(std::slice::from_ref(op), |op| matches!(op, Op::Call(_))) {
+            (self.held, self.bound) = (Vec::new(), Vec::new());
+        }
+        statement
     }
 
     /// The contents of a branch.
@@ -118,7 +138,7 @@ impl Body<'_> {
                 (Some(code), BodyKind::Exit) => self.exit(*state, code),
                 (code, _) => code.map(|code| self.block(code)).unwrap_or_default(),
             },
-            Op::Act(choice) => self.act(*choice),
+            Op::Act(choice) => self.act(*choice, &[]),
 
             Op::Record(slot, state) => {
                 let field = &e.names.slots[slot];
@@ -133,16 +153,19 @@ impl Body<'_> {
             }
             Op::NextRaised(arms) => {
                 let arms = self.arms(arms, |raised| some(raised_pattern(e, *raised)));
-                quote!(match work.raised.pop() { #arms _ => {} })
+                // A raised event that is deferred has been offered since the last transition.
+                let find_due = e.layout.has_defer.then(|| self.find_due_events());
+                quote!(#find_due match work.raised.pop() { #arms _ => {} })
             }
             Op::NextKept(proc, ops) => {
                 let (kept, call, body, event) =
                     (&e.names.deferred, self.call(*proc), self.nested(ops), some(quote!(event)));
+                let find_due = (!e.layout.has_queue).then(|| self.find_due_events());
                 quote! {
-                    if ::core::mem::take(&mut work.moved) { next_kept = 0; }
-                    if let #event = self.#kept.take(next_kept) {
+                    #find_due
+                    if let #event = self.#kept.take(&due) {
                         let handling = #call;
-                        self.#kept.put_back(&mut next_kept, handling);
+                        self.#kept.put_back(&mut due, handling);
                         #body
                     }
                 }
@@ -243,6 +266,12 @@ impl Body<'_> {
             }
             _ => quote!(#call;),
         }
+    }
+
+    /// After a transition, all that is kept by now is to be offered again.
+    fn find_due_events(&self) -> TokenStream {
+        let kept = &self.e.names.deferred;
+        quote!(if ::core::mem::take(&mut work.moved) { due = 0..self.#kept.as_slice().len(); })
     }
 
     fn discard(&self) -> TokenStream {

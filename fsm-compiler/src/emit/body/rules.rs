@@ -158,7 +158,8 @@ impl Body<'_> {
             .map_or_else(|| local.to_token_stream(), |staged| quote!(#staged.unwrap()))
     }
 
-    pub(super) fn act(&mut self, choice: ChoiceId) -> TokenStream {
+    /// `saves` run last, while what the rule has taken apart is still in scope.
+    pub(super) fn act(&mut self, choice: ChoiceId, saves: &[Op]) -> TokenStream {
         let chart = self.e.chart;
         let locals: Vec<_> =
             self.passed(choice).into_iter().map(|(data, _)| self.argument_local(data)).collect();
@@ -170,6 +171,7 @@ impl Body<'_> {
                 let (ty, value) = (&chart[data].field.ty, this.expression(value));
                 statements.extend(quote!(let #local: #ty = #value;));
             }
+            statements.extend(this.ops(saves));
             statements
         });
         if self.staged.contains(&choice) {

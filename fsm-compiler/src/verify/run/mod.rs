@@ -78,7 +78,8 @@ struct Moment {
     stack: Vec<Local>,
     queue: Vec<Item>,
     polled: Vec<usize>,
-    next_kept: usize,
+    /// The kept events that are yet to be offered again.
+    due: std::ops::Range<usize>,
     has_moved: bool,
     has_fired: bool,
 }
@@ -114,7 +115,7 @@ impl Moment {
             stack: Vec::new(),
             queue: Vec::new(),
             polled: Vec::new(),
-            next_kept: usize::MAX,
+            due: 0..0,
             has_moved: false,
             has_fired: false,
         }

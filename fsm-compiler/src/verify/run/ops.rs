@@ -110,7 +110,10 @@ impl Runner<'_> {
                 }
             }
             Op::Note(_) => self.add(Local::Noted),
-            Op::Set(Flag::Moved, value) => self.now.has_moved = *value,
+            Op::Set(Flag::Moved, value) => {
+                self.now.has_moved = *value;
+                self.now.due = 0..self.now.machine.kept.len();
+            }
             Op::Set(flag, true) => self.add(Local::Flag(*flag)),
             Op::Set(flag, false) => {
                 let start = self.now.stack.len() - self.locals().count();
@@ -330,20 +333,19 @@ impl Runner<'_> {
     }
 
     fn next_kept(&mut self, proc: ProcId, ops: &[Op]) -> Result<(), Exit> {
-        if std::mem::take(&mut self.now.has_moved) {
-            self.now.next_kept = 0;
-        }
-        let next = self.now.next_kept;
-        if next >= self.now.machine.kept.len() {
+        self.now.has_moved = false;
+        let next = self.now.due.start;
+        if self.now.due.is_empty() {
             // Where the last offering ended must not matter to the next settling.
-            self.now.next_kept = usize::MAX;
+            self.now.due = 0..0;
             return Ok(());
         }
         let event = self.now.machine.kept.remove(next);
+        self.now.due.end -= 1;
         self.remark(Remark::Offered(event));
         if self.offering(Item::Message(event), |this| this.call(proc))? == Reply::Keep {
             self.now.machine.kept.insert(next, event);
-            self.now.next_kept += 1;
+            self.now.due = next + 1..self.now.due.end + 1;
         }
         self.ops(ops)
     }

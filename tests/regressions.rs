@@ -1,0 +1,103 @@
+//! Faults that the random charts found, each in the smallest chart that shows it.
+#![deny(warnings)]
+
+use fsm::fsm;
+
+type Log = Vec<&'static str>;
+
+#[test]
+fn a_moving_rule_is_remembered_as_its_do_block_left_it() {
+    fsm! {
+        machine Reader {
+            events { Ring, HangUp }
+            state Reading(page: u32) {
+                let book: String = String::new();
+                on Ring move book => Talking(book) do { *page += 1 }
+            }
+            state Talking(book: String) { on HangUp => previous; }
+            initial => Reading(1);
+        }
+    }
+    let mut reader = Reader::new();
+    reader.handle(ReaderEvent::Ring);
+    reader.handle(ReaderEvent::HangUp);
+    assert_eq!(reader.as_reading().unwrap().page, 2);
+}
+
+#[test]
+fn a_poll_in_which_no_when_runs_does_not_settle() {
+    fsm! {
+        machine Lamp {
+            context log: &mut Log, dark: bool;
+            state Off {
+                when log.len() > 9 do { log.clear() }
+                update { log.push("update") }
+                always if dark => On do { log.push("always") }
+            }
+            final On;
+        }
+    }
+    let mut log = Log::new();
+    Lamp::new(&mut log, false).update(&mut log, true);
+    assert_eq!(log, ["update", "always"]);
+}
+
+#[test]
+fn a_state_that_a_binding_condition_read_can_be_remembered() {
+    fsm! {
+        #[allow(fsm::all)]
+        machine Robot {
+            events { Bump, Go }
+            initial => Working(3);
+            state Working(job: u32) {
+                on Bump if let Some(half) = job.checked_div(2) => Stopped do { *job = half }
+                region Arm {
+                    state Low(reach: u32);
+                    state High;
+                    initial => Low(0);
+                }
+                region Wheels { state Slow; state Fast; }
+            }
+            state Stopped { on Go => previous; }
+        }
+    }
+    let mut robot = Robot::new();
+    robot.handle(RobotEvent::Bump);
+    robot.handle(RobotEvent::Go);
+    assert_eq!(robot.as_working().unwrap().job, 1);
+}
+
+#[test]
+fn an_allowed_shadowed_rule_causes_no_warning() {
+    fsm! {
+        #[allow(fsm::all)]
+        machine Blink {
+            clock dt: u32;
+            state On {
+                then => Off;
+                then if dt > 1 => On;
+            }
+            state Off;
+        }
+    }
+    let mut blink = Blink::new();
+    blink.update(2);
+    assert_eq!(blink.state(), BlinkState::Off);
+}
+
+#[test]
+fn an_event_kept_after_the_last_transition_is_not_offered_again() {
+    fsm! {
+        #[allow(fsm::all)]
+        machine Till {
+            context log: &mut Log;
+            events { Close, Pay }
+            first on Pay do { log.push("offered") }
+            state Open { on Close => Closed do { raise!(Pay) } }
+            state Closed { defer Pay; }
+        }
+    }
+    let mut log = Log::new();
+    Till::new(&mut log).handle(TillEvent::Close, &mut log);
+    assert_eq!(log, ["offered"]);
+}
