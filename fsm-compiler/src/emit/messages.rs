@@ -112,8 +112,11 @@ impl Emitter<'_> {
 
     /// `None` if nothing needs to last for a call.
     pub(super) fn work_type(&self) -> Option<TokenStream> {
-        let types: TokenStream = self.work_fields().into_iter().map(|(_, ty)| ty).collect();
-        (!types.is_empty()).then(|| self.applied(&self.names.work, || types))
+        let work = self.work.get_or_init(|| {
+            let types: TokenStream = self.work_fields().into_iter().map(|(_, ty)| ty).collect();
+            (!types.is_empty()).then(|| self.applied(&self.names.work, || types))
+        });
+        work.clone()
     }
 
     pub(super) fn work_types(&self) -> TokenStream {

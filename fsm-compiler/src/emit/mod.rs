@@ -17,6 +17,8 @@ mod traits;
 mod user_code;
 mod views;
 
+use std::cell::OnceCell;
+
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Attribute, Visibility};
@@ -39,6 +41,8 @@ struct Emitter<'a> {
     rt: TokenStream,
     /// The machine's name, for messages.
     label: String,
+    /// The type of what lasts for one call, if anything does.
+    work: OnceCell<Option<TokenStream>>,
     /// Whether `const INITIAL` exists.
     is_constant: bool,
 }
@@ -60,6 +64,7 @@ pub(crate) fn emit(compiled: &Compiled, fsm: &TokenStream, reader: Reader) -> To
         fsm,
         rt: quote!(#fsm::runtime),
         label: crate::syntax::unraw(chart.name()),
+        work: OnceCell::new(),
         is_constant: compiled
             .program
             .as_ref()

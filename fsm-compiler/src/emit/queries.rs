@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::{Emitter, none, option, some};
-use crate::lower::{Cell, Slot, Test, ZoneId};
+use crate::lower::{Cell, LARGE, Slot, Test, ZoneId};
 use crate::model::{ROOT, StateId};
 
 impl Emitter<'_> {
@@ -33,8 +33,29 @@ impl Emitter<'_> {
         }
     }
 
+    /// Each `match` on an enum costs rustc time for all its variants, so a large zone goes by number.
+    fn is_numbered(&self, zone: ZoneId) -> bool {
+        self.layout[zone].positions.len() > LARGE && !self.layout[zone].has_off
+    }
+
+    /// What to match [`position_pattern`](Self::position_pattern) against.
+    pub(super) fn scrutinee(&self, zone: ZoneId) -> TokenStream {
+        let cell = self.cell(Cell::Position(zone));
+        if self.is_numbered(zone) { quote!(#cell as usize) } else { cell }
+    }
+
     /// Matches the positions of its zone at which a state is active.
     pub(super) fn position_pattern(&self, state: StateId) -> TokenStream {
+        if !self.is_numbered(self.layout.zone_of(state)) {
+            return self.variant_pattern(state);
+        }
+        // Unlike ranges, these make a jump table.
+        let numbers =
+            self.layout.span_of(self.chart, state).map(proc_macro2::Literal::usize_unsuffixed);
+        quote!(#(#numbers)|*)
+    }
+
+    fn variant_pattern(&self, state: StateId) -> TokenStream {
         let zone = self.layout.zone_of(state);
         let positions = self.layout[zone].positions[self.layout.span_of(self.chart, state)]
             .iter()
@@ -60,7 +81,7 @@ impl Emitter<'_> {
         }
         let (cell, patterns) = (
             self.cell(Cell::Position(zone)),
-            positions.iter().map(|state| self.position_pattern(*state)),
+            positions.iter().map(|state| self.variant_pattern(*state)),
         );
         let values = positions.iter().map(|state| value(*state));
         let off = self.layout[zone].has_off.then(|| {
@@ -81,7 +102,7 @@ impl Emitter<'_> {
             .filter(|_| !is_proof)
             .map_or_else(Vec::new, |parent| self.activity(parent));
         if zone.has_off || span.len() < zone.positions.len() {
-            let (cell, pattern) = (self.cell(Cell::Position(id)), self.position_pattern(state));
+            let (cell, pattern) = (self.scrutinee(id), self.position_pattern(state));
             tests.push(quote!(::core::matches!(#cell, #pattern)));
         }
         tests

@@ -139,8 +139,11 @@ impl Lowering<'_> {
         let (chart, layout, state) = (self.chart, self.layout, unit.state());
         let zone = layout.zone_of(state);
         // Nothing beside the path to the known state can be active, unless the path crosses regions.
-        let path: Vec<_> =
+        let mut path: Vec<_> =
             chart.lineage(known).take_while(|outer| chart.contains(state, *outer)).collect();
+        if path.is_empty() {
+            path.push(state);
+        }
         let widest = path
             .iter()
             .rev()
@@ -167,11 +170,14 @@ impl Lowering<'_> {
         });
         ops.extend(when(layout[zone].has_off, || Op::Clear(Cell::Position(zone))));
         for (depth, occupants) in layout[zone].inner.iter().enumerate().rev() {
-            let is_left = |other: &StateId| {
-                chart.leaves(&[unit], *other)
-                    && (chart.contains(widest, *other) || chart.contains(*other, widest))
-            };
-            ops.extend(when(occupants.iter().any(is_left), || Op::Clear(Cell::Inner(zone, depth))));
+            let first_below = occupants.get(occupants.partition_point(|other| *other <= widest));
+            let on_path = path.iter().any(|other| {
+                layout.cell_of(*other) == Some(Cell::Inner(zone, depth))
+                    && chart.leaves(&[unit], *other)
+            });
+            let is_left =
+                on_path || first_below.is_some_and(|other| chart.contains(widest, *other));
+            ops.extend(when(is_left, || Op::Clear(Cell::Inner(zone, depth))));
         }
         ops
     }

@@ -2,6 +2,7 @@
 //!
 //! No other stage knows in what order things happen.
 
+mod chains;
 mod constant;
 mod effects;
 mod entering;
@@ -18,6 +19,7 @@ mod timers;
 mod transition;
 mod usage;
 
+pub use chains::LARGE;
 pub use effects::Effects;
 pub use layout::{Cell, Layout, Zone, ZoneId};
 pub use lowering::is_done;

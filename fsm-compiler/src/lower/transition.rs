@@ -71,7 +71,7 @@ impl Lowering<'_> {
             }
             ops.push(op);
         }
-        ops
+        if self.chart[choice.0].can_borrow() { ops } else { self.share_chains(ops) }
     }
 
     pub fn outcome(&self, choice: ChoiceId) -> Outcome {

@@ -9,7 +9,7 @@ use super::attributes::{self, Lints};
 use super::code::{Place, Scope};
 use super::{
     Chart, Claim, Data, DataId, Embed, End, Events, Field, Formula, History, HistoryId, Kind,
-    Observer, ROOT, State, StateId,
+    Observer, ROOT, RuleId, State, StateId,
 };
 use crate::diagnostic::{Checked, Diagnostics, Site};
 use crate::syntax::{self, BodyKind, Item, ItemKind, StateKind, spell, unraw};
@@ -317,7 +317,7 @@ impl Builder<'_> {
             Pending::Rule(rule, lints) => {
                 let first = self.chart.rules.len();
                 self.rule(state, *rule, lints);
-                let added = self.chart.rule_ids().skip(first);
+                let added = (first..self.chart.rules.len()).map(RuleId);
                 self.chart[state].rules.extend(added);
             }
             Pending::Default(history, rule) => {

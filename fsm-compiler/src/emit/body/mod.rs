@@ -23,6 +23,8 @@ use crate::model::{ChoiceId, Code, Name, ROOT, RuleId, StateId, Trigger};
 /// A pass of the poll up to this size is worth having twice in the machine code.
 const SMALL_POLL: usize = 200;
 
+const TRANSITIONED: Value = Value::Picked(crate::lower::Outcome::Transitioned);
+
 /// Writes one procedure, and tracks what is in scope.
 struct Body<'a> {
     e: &'a Emitter<'a>,
@@ -30,6 +32,8 @@ struct Body<'a> {
     proc: &'a Proc,
     /// Whether there is a local `outcome`.
     has_outcome: bool,
+    /// Whether its many transitions end by leaving one block.
+    has_shared_return: bool,
     /// The choices that are picked first and run later.
     staged: Vec<ChoiceId>,
     /// The rule being written.
@@ -70,6 +74,7 @@ impl Emitter<'_> {
                 program,
                 proc,
                 has_outcome,
+                has_shared_return: false,
                 staged,
                 rule: None,
                 held: Vec::new(),
@@ -192,10 +197,17 @@ impl Body<'_> {
             };
         let (asyncness, result, locals) =
             (effects.waits.then(|| quote!(async)), result.into_iter(), self.locals());
-        let (statements, tail) = match ops.split_last() {
+        let mut transitions = 0;
+        visit(ops, &mut |op| transitions += usize::from(*op == Op::Return(TRANSITIONED)));
+        self.has_shared_return = transitions > 1 && matches!(signature, Signature::Offers(_));
+        let (mut statements, mut tail) = match ops.split_last() {
             Some((Op::Return(value), rest)) => (self.ops(rest), self.value(*value)),
             _ => (self.ops(ops), self.value(Value::Missed)),
         };
+        if self.has_shared_return {
+            statements = quote!('transitioned: { #statements return #tail; });
+            tail = self.value(TRANSITIONED);
+        }
         quote! {
             #inline
             #asyncness fn #name(#first #(#lent)* #step #polled #(work: &mut #work)*) #(-> #result)* { #locals #statements #tail }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use proc_macro2::{Literal, Span, TokenStream};
 use quote::{quote, quote_spanned};
 
-use super::{Body, subject_name};
+use super::{Body, TRANSITIONED, subject_name};
 use crate::emit::names::Part;
 use crate::emit::{none, some};
 use crate::lower::{
@@ -63,10 +63,8 @@ impl Body<'_> {
             Op::Delegate(proc) => self.delegate(*proc),
             Op::Dispatch(proc) => self.dispatch(*proc),
             Op::Switch(zone, arms) => {
-                let (cell, arms) = (
-                    e.cell(Cell::Position(*zone)),
-                    self.arms(arms, |state| e.position_pattern(*state)),
-                );
+                let (cell, arms) =
+                    (e.scrutinee(*zone), self.arms(arms, |state| e.position_pattern(*state)));
                 quote!(match #cell { #arms _ => {} })
             }
             Op::If(test, ops) => {
@@ -94,6 +92,7 @@ impl Body<'_> {
                 quote!(break #name;)
             }
             Op::Continue => quote!(continue;),
+            Op::Return(TRANSITIONED) if self.has_shared_return => quote!(break 'transitioned;),
             Op::Return(value) => {
                 let value = self.value(*value);
                 quote!(return #value;)
