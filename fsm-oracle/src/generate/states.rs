@@ -34,9 +34,13 @@ impl Generator {
         for _ in count..size {
             shares[if self.chance(50) { favourite } else { self.rng.usize(..count) }] += 1;
         }
-        let finals = if kind == Kind::Region { 65 } else { 35 };
         for (position, share) in shares.into_iter().enumerate() {
-            let odds = if position == 0 { 3 } else { finals };
+            // A state with regions is done only if every one of them has a final.
+            let odds = match position {
+                0 => 3,
+                1 if kind == Kind::Region => 85,
+                _ => 35,
+            };
             let ends = share == 0 && self.sometimes(Features::FINALS, odds);
             self.grow(Some(state), if ends { Kind::Final } else { Kind::State }, share);
         }

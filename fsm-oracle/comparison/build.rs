@@ -1,0 +1,108 @@
+//! Writes each random chart into a module, with the glue that makes it a `Subject`.
+//!
+//! `FSM_SEEDS=1000..1400 cargo test -p fsm-comparison` tries other charts.
+
+use std::error::Error;
+use std::path::PathBuf;
+use std::{env, fs};
+
+use fsm_oracle::model::{Machine, Name, ROOT, Variable};
+use fsm_oracle::{Features, generate};
+
+const USUAL_SEEDS: &str = "0..200";
+
+fn main() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rerun-if-env-changed=FSM_SEEDS");
+    let seeds = env::var("FSM_SEEDS").unwrap_or_else(|_| USUAL_SEEDS.to_owned());
+    let (first, end) = seeds.split_once("..").ok_or("FSM_SEEDS must be a range, such as 5..6")?;
+    let folder = PathBuf::from(env::var("OUT_DIR")?);
+    let (mut modules, mut cases) = (String::new(), String::new());
+    for seed in first.parse::<u64>()?..end.parse()? {
+        let chart = generate(seed, Features::all() - Features::SAVING);
+        let file = folder.join(format!("seed_{seed}.rs"));
+        fs::write(&file, format!("use super::*;\n{}{}", chart.source(), glue(&chart)))?;
+        modules += &format!("#[path = {file:?}]\npub mod seed_{seed};\n");
+        cases += &format!("({seed}, seed_{seed}::start),\n");
+    }
+    let index = format!("{modules}pub const CHARTS: &[(u64, Start)] = &[\n{cases}];\n");
+    Ok(fs::write(folder.join("charts.rs"), index)?)
+}
+
+/// Calls the machine's own methods, as users do, and not those of its traits.
+fn glue(chart: &Machine) -> String {
+    let w = if chart.has_context { "w" } else { "_w" };
+    let call = |function: &str, mut arguments: Vec<String>| {
+        arguments.extend(chart.has_context.then(|| "w".to_owned()));
+        let call = format!("{function}({})", arguments.join(", "));
+        let call = if chart.is_async { format!("block_on(sendable({call}))") } else { call };
+        if chart.is_fallible { call + "?" } else { call }
+    };
+    let arguments = (0..chart.states[ROOT].arguments.len()).map(|index| format!("_given[{index}]"));
+    let new = call("Chart::new", arguments.collect());
+    let events = (0..chart.events.len()).map(|index| {
+        format!("{index} => ChartEvent::{},", chart.construct(Name::Event(index), "_payload"))
+    });
+    let events: String = events.collect();
+    let event = || vec!["event(index, payload)".to_owned()];
+    let (handle, try_handle) = (call("self.handle", event()), call("self.try_handle", event()));
+    let step = || Vec::from_iter(chart.clock.map(|_| "Ticks::from_ticks(_ticks)".to_owned()));
+    let (update, stop) = (call("self.update", step()), call("Chart::stop", vec!["*self".into()]));
+    let (advance, deadline) = match chart.clock {
+        Some(_) => (call("self.advance", step()), "self.next_deadline().map(Ticks::ticks)"),
+        None => ("()".to_owned(), "None"),
+    };
+    let reload = if chart.is_saved { "*self = _format.round_trip(self);" } else { "" };
+    let data = data(chart);
+    format!(
+        "
+pub fn start(_given: &[u32], {w}: &mut World) -> Result<Box<dyn Subject>, Fault> {{
+    Ok(Box::new({new}))
+}}
+fn event(index: usize, _payload: u32) -> ChartEvent {{
+    match index {{ {events} _ => unreachable!() }}
+}}
+impl Subject for Chart {{
+    fn call(&mut self, call: Call, {w}: &mut World) -> Result<Option<Outcome>, Fault> {{
+        match call {{
+            Call::Handle(index, payload) => return Ok(Some(outcome(Ok({handle})))),
+            Call::TryHandle(index, payload) => {{
+                return Ok(Some(outcome({try_handle}.map_err(|refused| refused.reason))));
+            }}
+            Call::Update(_ticks) => {update},
+            Call::Advance(_ticks) => {advance},
+        }}
+        Ok(None)
+    }}
+    fn stop(self: Box<Self>, {w}: &mut World) -> Result<(), Fault> {{
+        {stop};
+        Ok(())
+    }}
+    fn reload(&mut self, _format: Format) {{ {reload} }}
+    fn look(&self) -> Sight {{
+        Sight {{
+            active: numbers(&mut ChartStateId::ALL.iter().filter(|&&id| self.is_in(id)).map(|id| id.name())),
+            leaves: numbers(&mut self.leaves().map(|id| id.name())),
+            view: numbers_in_view(&self.state()),
+            data: [{data}].into_iter().flatten().collect(),
+            next_deadline: {deadline},
+            is_finished: self.is_finished(),
+        }}
+    }}
+}}
+"
+    )
+}
+
+/// An `Option<u32>` for each argument and local that `as_…()` shows.
+fn data(chart: &Machine) -> String {
+    let mut data = String::from("None");
+    for (index, state) in chart.states.iter().enumerate().skip(1) {
+        for variable in state.data().into_iter().filter(|_| state.embedded.is_none()) {
+            let inner = if chart.variables[variable] == Variable::Token { ".0" } else { "" };
+            let field = chart.variable(variable);
+            data += &format!(", self.as_s{index}().map(|data| data.{field}{inner})");
+        }
+    }
+    data
+}
