@@ -45,7 +45,13 @@ impl<'a> Lowering<'a> {
 
     pub fn proc(&mut self, verb: &str, state: StateId, signature: Signature, ops: Ops) -> ProcId {
         let name = format!("{verb}_{}", self.chart.snake_name(state));
-        self.procs.push(Proc { name, signature, effects: self.effects(&ops), ops });
+        self.procs.push(Proc {
+            name,
+            signature,
+            effects: self.effects(&ops),
+            ops,
+            is_split_off: false,
+        });
         ProcId(self.procs.len() - 1)
     }
 
@@ -138,6 +144,7 @@ impl<'a> Lowering<'a> {
                 arms.iter_mut().filter(|(_, arm)| size(arm) > 1 && stands_alone(arm))
             {
                 let proc = self.proc(verb, *state, signature, std::mem::take(arm));
+                self.procs[proc.0].is_split_off = true;
                 arm.push(if signature == Signature::Plain {
                     Op::Call(proc)
                 } else {

@@ -68,6 +68,8 @@ pub struct Proc {
     pub signature: Signature,
     /// Its body.
     pub ops: Ops,
+    /// Whether it is one arm of a `match` that was too long.
+    pub is_split_off: bool,
     /// What it and its callees need and do.
     pub effects: Effects,
 }

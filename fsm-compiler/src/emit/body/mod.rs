@@ -23,6 +23,9 @@ use crate::model::{ChoiceId, Code, Name, ROOT, RuleId, StateId, Trigger};
 /// A pass of the poll up to this size is worth having twice in the machine code.
 const SMALL_POLL: usize = 200;
 
+/// Inlining larger parts of a long `match` would make one function that is slow to optimise.
+const SMALL_PART: usize = 50;
+
 const TRANSITIONED: Value = Value::Picked(crate::lower::Outcome::Transitioned);
 
 /// Writes one procedure, and tracks what is in scope.
@@ -192,6 +195,8 @@ impl Body<'_> {
         let inline =
             if is_pass && !effects.waits && size(ops) <= SMALL_POLL && self.program.polled <= 64 {
                 quote!(#[inline(always)])
+            } else if self.proc.is_split_off && size(ops) > SMALL_PART {
+                quote!(#[inline(never)])
             } else {
                 quote!(#[inline])
             };
