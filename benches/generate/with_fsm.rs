@@ -19,13 +19,15 @@ pub fn contender(items: TokenStream) -> Contender {
 
 /// A machine that takes `Event`s.
 pub fn machine(items: TokenStream) -> TokenStream {
-    quote!(fsm::fsm! { machine Chart { context log: &mut Log; events: Event; #items } })
+    quote!(
+        fsm::fsm! { #[allow(fsm::all)] machine Chart { context log: &mut Log; events: Event; #items } }
+    )
 }
 
 pub fn plain(chart: &Chart) -> Contender {
     let (input, states, (asyncness, wait)) = (chart.input(), states(chart), chart.asyncness());
     let items = quote! {
-        fsm::fsm! { #asyncness machine Chart { context log: &mut Log; events: #input; #states } }
+        fsm::fsm! { #[allow(fsm::all)] #asyncness machine Chart { context log: &mut Log; events: #input; #states } }
     };
     // The peers that have no entry code could not log the first entries.
     let start = quote!(Chart::new(&mut Log::default()) #wait);

@@ -7,6 +7,7 @@
 mod check;
 pub mod diagnostic;
 mod emit;
+mod lint;
 pub mod lower;
 pub mod model;
 pub mod syntax;
@@ -14,9 +15,10 @@ pub mod verify;
 
 use proc_macro2::TokenStream;
 
-use diagnostic::Diagnostic;
+use diagnostic::{Diagnostic, Diagnostics};
 use lower::Program;
 use model::Chart;
+use verify::Successors;
 
 /// Who reads an expansion.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,6 +38,7 @@ pub struct Compiled {
     /// Its errors and warnings, in written order.
     pub diagnostics: Vec<Diagnostic>,
     has_syntax_errors: bool,
+    typestate: Option<Successors>,
 }
 
 /// Compiles the contents of one `fsm! { … }`.
@@ -47,12 +50,29 @@ pub fn compile(charts: TokenStream) -> Vec<Compiled> {
         let program = chart.as_ref().filter(|_| !errors.has_errors()).map(lower::lower);
         if let (Some(chart), Some(program)) = (&chart, &program) {
             check::check_program(chart, program, &mut errors);
+            lint::check(chart, program, &mut errors);
             verify::check_claims(chart, program, &mut errors);
         }
+        let typestate =
+            chart.as_ref().and_then(|chart| typestate(chart, program.as_ref(), &mut errors));
         errors.0.sort_by_key(|diagnostic| diagnostic.site.start.start());
-        Compiled { chart, program, diagnostics: errors.0, has_syntax_errors }
+        Compiled { chart, program, diagnostics: errors.0, has_syntax_errors, typestate }
     });
     machines.collect()
+}
+
+fn typestate(
+    chart: &Chart,
+    program: Option<&Program>,
+    errors: &mut Diagnostics,
+) -> Option<Successors> {
+    let setting = chart.options.typestate?;
+    let applies = check::typestate::applies(chart, setting, errors);
+    let exact = program
+        .filter(|_| applies)
+        .and_then(|program| Successors::of(chart, program, setting, errors));
+    let successors = exact.unwrap_or_else(|| Successors::sketch(chart));
+    check::typestate::names_are_distinct(chart, successors.forks(), errors).then_some(successors)
 }
 
 /// Expands the path of the run time, a `;` and the contents of one `fsm! { … }`.

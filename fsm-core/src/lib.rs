@@ -29,7 +29,7 @@ pub use machine::{Create, CreateAsync, Machine, NoEvent, Run, RunAsync};
 #[cfg(feature = "tracing")]
 pub use observer::Tracing;
 pub use observer::{Observer, Step};
-pub use outcome::{Outcome, Refusal, Refused};
+pub use outcome::{Failed, Outcome, Refusal, Refused};
 #[cfg(feature = "messages")]
 pub use post::*;
 #[cfg(feature = "rules")]

@@ -40,6 +40,23 @@ impl<Event, State: Debug> Debug for Refused<Event, State> {
     }
 }
 
+/// An error from a method of a typestate view. The transition still completed.
+#[derive(Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[error("{error}")]
+pub struct Failed<Error, Next> {
+    /// The first error that no `catch` rule took.
+    pub error: Error,
+    /// What the method would have returned.
+    pub next: Next,
+}
+
+// Leaves the machine out, so that `?` and `unwrap` work for machines that are not `Debug`.
+impl<Error: Debug, Next> Debug for Failed<Error, Next> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Failed").field("error", &self.error).finish_non_exhaustive()
+    }
+}
+
 /// Why an event was [`Refused`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Refusal {

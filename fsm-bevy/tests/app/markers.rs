@@ -104,6 +104,7 @@ fn each_region_has_its_markers() {
     fsm! {
         machine Room {
             events { Dusk }
+            #[allow(fsm::dead_end)]
             region Ceiling { state Shining; }
             region Window {
                 state Day { on Dusk => Night; }

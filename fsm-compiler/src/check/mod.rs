@@ -5,6 +5,7 @@ mod entries;
 mod moves;
 mod names;
 mod structure;
+pub(crate) mod typestate;
 
 use crate::diagnostic::Diagnostics;
 use crate::lower::Program;

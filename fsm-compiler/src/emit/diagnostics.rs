@@ -18,8 +18,9 @@ fn one(diagnostic: &Diagnostic) -> TokenStream {
             quote_spanned!(site.start=> ::core::compile_error! #arguments)
         }
         Severity::Warning => {
-            let lint = quote_spanned!(site.start=> fsm_lint);
-            quote!(const _: () = { #[deprecated(note = #text)] const fn #lint() {} #lint() };)
+            // Of all that can be deprecated, a macro is named without a path.
+            let name = quote_spanned!(site.start=> fsm_warning);
+            quote!(const _: () = { #[deprecated(note = #text)] macro_rules! #name { () => {} } #name!(); };)
         }
     }
 }

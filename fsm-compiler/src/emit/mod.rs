@@ -14,6 +14,7 @@ mod outline;
 mod queries;
 mod storage;
 mod traits;
+mod typestate;
 mod user_code;
 mod views;
 
@@ -87,14 +88,18 @@ pub(crate) fn emit(compiled: &Compiled, fsm: &TokenStream, reader: Reader) -> To
         emitter.implement(&[behaviour, emitter.private_queries()].into_iter().collect()),
         emitter.ids(),
         emitter.traits(),
+        compiled.typestate.iter().map(|successors| emitter.typestate(successors)).collect(),
     ];
     parts.into_iter().collect()
 }
 
 impl Emitter<'_> {
     fn implement(&self, items: &TokenStream) -> TokenStream {
-        let (name, (params, arguments, bounds)) =
-            (self.chart.name(), self.chart.generics.split_for_impl());
+        self.implement_for(self.chart.name(), items)
+    }
+
+    fn implement_for(&self, name: &proc_macro2::Ident, items: &TokenStream) -> TokenStream {
+        let (params, arguments, bounds) = self.chart.generics.split_for_impl();
         let is_lint = |attr: &&Attribute| {
             ["allow", "warn", "deny", "forbid"].iter().any(|level| attr.path().is_ident(level))
         };

@@ -119,6 +119,10 @@ impl Names {
         let states = state_names(chart, layout, &mut types, &mut fields, &mut methods);
         variants.taken.extend(states.iter().map(|state| unraw(&state.variant)));
 
+        if chart.options.typestate.is_some() {
+            types.taken.extend(chart.state_ids().map(|state| chart.typed_name(state)));
+        }
+
         let cells = layout.cells().map(|cell| {
             let (Cell::Position(zone) | Cell::Inner(zone, _)) = cell;
             let owner = layout[zone].owner;

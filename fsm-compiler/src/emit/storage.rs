@@ -65,7 +65,7 @@ impl Emitter<'_> {
         quote!(Self { #own #(#fields: #values,)* })
     }
 
-    fn storage_derives(&self) -> Option<TokenStream> {
+    pub(super) fn storage_derives(&self) -> Option<TokenStream> {
         let standard = &self.chart.derives.standard;
         (!standard.is_empty()).then(|| quote!(#[derive(#(#standard),*)]))
     }

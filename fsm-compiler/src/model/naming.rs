@@ -33,6 +33,17 @@ impl Chart {
         format!("as_{}{suffix}", self.snake_name(state))
     }
 
+    /// The typestate view of a leaf, `DoorLocked`, or for the machine the enum of them all, `DoorTyped`.
+    pub fn typed_name(&self, state: StateId) -> String {
+        let suffix = if state == ROOT { "Typed".to_owned() } else { unraw(&self[state].id_name) };
+        format!("{}{suffix}", unraw(self.name()))
+    }
+
+    /// The enum of the views that an event can lead to: `DoorLockedOnUnlock`.
+    pub fn fork_name(&self, leaf: StateId, event: usize) -> String {
+        format!("{}On{}", self.typed_name(leaf), unraw(&self.variants()[event].ident))
+    }
+
     /// Everything public that a state adds.
     pub fn public_items(&self, state: StateId) -> Vec<String> {
         let mut items =

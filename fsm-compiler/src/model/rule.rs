@@ -185,6 +185,12 @@ impl Rule {
         spell(self.head.iter().chain(&self.tail).cloned())
     }
 
+    /// The same, without the arms of a `match`.
+    pub fn brief(&self) -> String {
+        let kept = self.tail.len().saturating_sub(self.subject.is_some().into());
+        spell(self.head.iter().chain(&self.tail[..kept]).cloned())
+    }
+
     /// The delay of an `after` or `every`.
     pub fn delay(&self) -> Option<&Code> {
         match &self.trigger {

@@ -9,6 +9,7 @@ mod search;
 mod slice;
 mod snapshot;
 mod story;
+mod successors;
 
 use std::collections::BTreeSet;
 
@@ -18,6 +19,7 @@ use crate::model::{Chart, Claim, ClaimKind, StateId};
 use model::Model;
 pub use search::TooLarge;
 use search::{Limit, Search};
+pub(crate) use successors::Successors;
 
 /// Every set of active states in which a call can end, as far as `watched` can tell them apart.
 pub fn configurations(
@@ -32,6 +34,17 @@ pub fn configurations(
         watched.iter().copied().filter(|state| model.is_active(snapshot, *state)).collect()
     });
     Ok(active.collect())
+}
+
+/// Those of some states whose `update` bodies a brief search proves never to run.
+pub(crate) fn never_updated(chart: &Chart, program: &Program, states: &[StateId]) -> Vec<StateId> {
+    if states.is_empty() {
+        return Vec::new();
+    }
+    let model = Model::new(chart, program, states);
+    let mut search = Search::new(&model, Limit::BRIEF);
+    let is_complete = search.finish().is_ok();
+    states.iter().copied().filter(|state| is_complete && !search.runner.updated[state.0]).collect()
 }
 
 pub(crate) fn check_claims(chart: &Chart, program: &Program, errors: &mut Diagnostics) {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::model::Model;
-use super::run::{Call, Runner, STORING};
+use super::run::{Call, Reply, Runner, STORING};
 use super::snapshot::Snapshot;
 use super::story::Step;
 
@@ -33,6 +33,8 @@ pub enum TooLarge {
 /// One way for a call to go. Configurations are numbered as they are found.
 pub struct Move {
     pub from: usize,
+    pub call: Call,
+    pub reply: Reply,
     pub to: usize,
 }
 
@@ -77,6 +79,11 @@ impl<'a> Search<'a> {
 
     pub fn snapshots(&self) -> impl Iterator<Item = &Snapshot> {
         self.found.iter().map(|found| &*found.snapshot)
+    }
+
+    /// How many of the configurations, all at the front, `new` can end in.
+    pub fn starts(&self) -> usize {
+        self.found.partition_point(|found| found.from.is_none())
     }
 
     pub fn number(&self, snapshot: &Snapshot) -> Option<usize> {
@@ -180,7 +187,7 @@ impl<'a> Search<'a> {
                 self.numbers.insert(Rc::clone(&snapshot), to);
                 self.found.push(Found { snapshot, from, call, guesses: ending.guesses });
             }
-            self.moves.extend(from.map(|from| Move { from, to }));
+            self.moves.extend(from.map(|from| Move { from, call, reply: ending.reply, to }));
         }
         Ok(())
     }

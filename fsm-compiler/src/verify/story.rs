@@ -160,7 +160,7 @@ fn is_polled(chart: &Chart, rule: RuleId) -> bool {
 /// One that starts with a comma continues the line before.
 fn sentence(chart: &Chart, remark: Remark) -> Option<String> {
     let quoted =
-        |rule: RuleId| format!("in {}, `{}`", name(chart, chart[rule].state), brief(chart, rule));
+        |rule: RuleId| format!("in {}, `{}`", name(chart, chart[rule].state), chart[rule].brief());
     Some(match remark {
         Remark::Picked { rule, assumes_match, assumes_condition } => {
             let assumption = match (assumes_match, assumes_condition) {
@@ -217,13 +217,6 @@ fn sentence(chart: &Chart, remark: Remark) -> Option<String> {
     })
 }
 
-/// A rule's text, without the arms of a `match`.
-fn brief(chart: &Chart, rule: RuleId) -> String {
-    let rule = &chart[rule];
-    let arms = usize::from(rule.subject.is_some());
-    spell(rule.head.iter().chain(&rule.tail[..rule.tail.len().saturating_sub(arms)]).cloned())
-}
-
 fn name(chart: &Chart, state: StateId) -> String {
     let own = &chart[state];
     if state == ROOT || own.name == own.id_name { own.name.to_string() } else { chart.path(state) }
@@ -247,7 +240,7 @@ fn source(chart: &Chart, source: Source) -> String {
             };
             format!("the `{keyword}` of {}", name(chart, state))
         }
-        Source::Rule(rule) => format!("the `do` of `{}`", brief(chart, rule)),
+        Source::Rule(rule) => format!("the `do` of `{}`", chart[rule].brief()),
         Source::Child(state) => format!("the machine in {}", name(chart, state)),
     }
 }

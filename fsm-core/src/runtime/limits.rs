@@ -15,6 +15,15 @@ pub fn interrupted(machine: &str) -> ! {
     )
 }
 
+/// For a typestate view, whose machine can be elsewhere only if an older chart saved it.
+#[cold]
+#[track_caller]
+pub fn unforeseen(machine: &str) -> ! {
+    panic!(
+        "`{machine}` is in a state that its chart rules out here; was it saved by another chart?"
+    )
+}
+
 /// A value for the outline that stands in for a chart with errors, which is never run.
 #[must_use]
 pub const fn any<T>() -> T {

@@ -16,7 +16,7 @@ pub use command::{Command, Failure, Handling, Reply};
 pub use embedding::{
     ByConversion, ByIdentity, ByIgnoring, CannotFail, Escalate, Follows, Route, Routes, Share,
 };
-pub use limits::{Steps, any, interrupted};
+pub use limits::{Steps, any, interrupted, unforeseen};
 pub use marks::{Leaving, Polled};
 pub use queue::{Kept, Queue};
 pub use table::{Row, outcome_of, outside_table};

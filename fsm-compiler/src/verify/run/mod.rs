@@ -34,6 +34,7 @@ pub enum Reply {
 /// One way for a call to end.
 pub struct Ending {
     pub snapshot: Snapshot,
+    pub reply: Reply,
     /// What was guessed on the way.
     pub guesses: Vec<usize>,
 }
@@ -186,14 +187,14 @@ impl<'a> Runner<'a> {
             Call::Advance => entry.advance,
             Call::Update => entry.update,
         };
-        proc.map_or(Ok(Reply::Missed), |proc| self.call(proc)).ok()?;
+        let reply = proc.map_or(Ok(Reply::Missed), |proc| self.call(proc)).ok()?;
         let mut snapshot = self.now.machine.clone();
         snapshot.facts.retain(|(fact, _)| match *fact {
             Fact::Holds(_) => true,
             Fact::Spent(rule) => model.is_active(&self.now.machine, model.chart[rule].state),
             Fact::Finished(state) => model.is_active(&self.now.machine, state),
         });
-        Some(Ending { snapshot, guesses: std::mem::take(&mut self.guesses) })
+        Some(Ending { snapshot, reply, guesses: std::mem::take(&mut self.guesses) })
     }
 
     fn call(&mut self, proc: ProcId) -> Result<Reply, Exit> {
