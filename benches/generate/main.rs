@@ -1,7 +1,7 @@
 //! The build script: draws seeded charts, and writes each for `fsm!`, by hand and for the peers.
 //!
-//! `FSM_BENCH_SEED` picks other charts. `FSM_BENCH_CHARTS` builds only those whose names contain
-//! one of its `|`-separated parts, which is much quicker.
+//! `FSM_BENCH_SEED` picks other charts. `FSM_BENCH_CHARTS` and `FSM_BENCH_CONTENDERS` build only
+//! those whose names contain one of their `|`-separated parts, which is much quicker.
 
 mod by_hand;
 mod chart;
@@ -53,21 +53,26 @@ fn setting(name: &str) -> Option<String> {
     env::var(name).ok()
 }
 
+fn filter(name: &str) -> impl Fn(&str) -> bool {
+    let wanted = setting(name).unwrap_or_default();
+    move |name| wanted.split('|').any(|part| name.contains(part))
+}
+
 fn main() {
     let seed = setting("FSM_BENCH_SEED")
         .map_or(1, |seed| seed.parse::<u64>().expect("FSM_BENCH_SEED must be a whole number"));
-    let wanted = setting("FSM_BENCH_CHARTS").unwrap_or_default();
+    let (wants_chart, wants_contender) = (filter("FSM_BENCH_CHARTS"), filter("FSM_BENCH_CONTENDERS"));
     let folder = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
 
     let (mut modules, mut files) = (Vec::new(), Vec::new());
     for (kind, sizes, draw) in KINDS {
         for size in *sizes {
             let name = format!("{kind}, {size} states");
-            if !wanted.split('|').any(|part| name.contains(part)) {
+            if !wants_chart(&name) {
                 continue;
             }
             let module = subject::identifier(&format!("chart {kind} {size}"));
-            let source = draw(&mut Rng::with_seed(seed), *size).module(&name);
+            let source = draw(&mut Rng::with_seed(seed), *size).only(&wants_contender).module(&name);
             let source = syn::parse2(source).expect("the generator writes Rust");
             let file = format!("{module}.rs");
             fs::write(folder.join(&file), prettyplease::unparse(&source)).expect("OUT_DIR");

@@ -64,6 +64,11 @@ impl Subject {
         Self { is_crowd: true, ..Self::plain(chart) }
     }
 
+    pub fn only(mut self, is_wanted: impl Fn(&str) -> bool) -> Self {
+        self.contenders.retain(|contender| is_wanted(contender.name));
+        self
+    }
+
     pub fn module(&self, name: &str) -> TokenStream {
         let names: Vec<_> = self.contenders.iter().map(|contender| contender.name).collect();
         let modules: Vec<_> =

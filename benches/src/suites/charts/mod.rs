@@ -1,4 +1,5 @@
 //! The charts that `generate/` draws, each written for `fsm!`, by hand and for the peers.
+#![allow(dead_code, unused_imports, reason = "a build may leave any chart out")]
 
 mod inputs;
 mod log;
@@ -26,6 +27,7 @@ const CROWD: usize = 1_000_000;
 /// Starts a machine, gives it the inputs and returns the checksum.
 type Run<I> = fn(&[I]) -> u64;
 type Round = Box<dyn FnMut() -> u64>;
+type Muster = fn() -> Round;
 
 pub fn run(bench: &mut Bench) {
     generated::ALL.iter().for_each(|compare| compare(bench));
@@ -51,7 +53,7 @@ pub fn compare_machines<I: Input>(
     }
 }
 
-pub fn compare_crowds(bench: &mut Bench, name: &str, crowds: &[(&str, fn() -> Round)]) {
+pub fn compare_crowds(bench: &mut Bench, name: &str, crowds: &[(&str, Muster)]) {
     bench.compare(
         &format!("charts: {name}"),
         (CROWD * Event::ALL.len(), "machine"),
