@@ -63,7 +63,8 @@ impl<C: Clock> Pair<C> {
             55..65 => self.cancel(rng.choice(&self.list).map_or(0, |entry| entry.1)),
             65..78 => self.advance(span(rng) / step_unit * step_unit),
             78..88 => drop(self.receive()),
-            88..99 => {
+            88 => self.post = self.post.clone(),
+            89..99 => {
                 while self.receive() {
                     if rng.u32(..4) == 0 {
                         self.send(span(rng));
