@@ -1,5 +1,6 @@
 //! Errors and warnings, collected so that one build shows them all.
 
+use std::collections::BTreeSet;
 use std::fmt::{self, Display};
 
 use proc_macro2::{Ident, Span, TokenTree};
@@ -53,7 +54,7 @@ pub struct Diagnostic {
     pub site: Site,
     /// What is wrong.
     pub message: String,
-    /// How to mend it. Empty only for errors in plain Rust syntax.
+    /// How to mend it.
     pub help: String,
 }
 
@@ -70,8 +71,17 @@ pub(crate) struct Reported(());
 
 pub(crate) type Checked<T> = Result<T, Reported>;
 
+/// Stands among the words left out when some state's arguments could not be read.
+pub(crate) const ARGUMENTS: &str = "(…)";
+
 #[derive(Default)]
-pub(crate) struct Diagnostics(pub Vec<Diagnostic>);
+pub(crate) struct Diagnostics {
+    pub shown: Vec<Diagnostic>,
+    /// The words of whatever an error has kept out of the chart. Missing them is no new mistake.
+    pub left_out: BTreeSet<String>,
+    /// How many errors have been met, counting those that only follow from another.
+    pub met: usize,
+}
 
 impl Diagnostics {
     pub fn error(
@@ -81,12 +91,39 @@ impl Diagnostics {
         help: impl Into<String>,
     ) -> Reported {
         let (site, message, help) = (site.into(), message.into(), help.into());
-        self.0.push(Diagnostic { severity: Severity::Error, site, message, help });
+        self.shown.push(Diagnostic { severity: Severity::Error, site, message, help });
+        self.met += 1;
         Reported(())
     }
 
+    pub fn leave_out(&mut self, word: impl Into<String>) {
+        self.left_out.insert(word.into());
+    }
+
+    /// Fails in silence if an earlier error explains why `word` is missing.
+    pub fn unless_left_out(&mut self, word: &str) -> Checked<()> {
+        if !self.left_out.contains(word) {
+            return Ok(());
+        }
+        self.met += 1;
+        Err(Reported(()))
+    }
+
+    /// Reports that the machine lacks a setting, only where it is first needed.
+    pub fn lacks(
+        &mut self,
+        setting: &str,
+        site: impl Into<Site>,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Reported {
+        let explained = self.unless_left_out(setting).err();
+        self.leave_out(setting);
+        explained.unwrap_or_else(|| self.error(site, message, help))
+    }
+
     pub fn has_errors(&self) -> bool {
-        self.0.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
+        self.shown.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
     }
 }
 

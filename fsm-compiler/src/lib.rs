@@ -13,6 +13,8 @@ pub mod model;
 pub mod syntax;
 pub mod verify;
 
+use std::collections::BTreeSet;
+
 use proc_macro2::TokenStream;
 
 use diagnostic::{Diagnostic, Diagnostics};
@@ -37,14 +39,14 @@ pub struct Compiled {
     pub program: Option<Program>,
     /// Its errors and warnings, in written order.
     pub diagnostics: Vec<Diagnostic>,
-    has_syntax_errors: bool,
+    /// The words of whatever its errors have kept out of `chart`.
+    left_out: BTreeSet<String>,
     typestate: Option<Successors>,
 }
 
 /// Compiles the contents of one `fsm! { … }`.
 pub fn compile(charts: TokenStream) -> Vec<Compiled> {
     let machines = syntax::parse(charts).into_iter().map(|(machine, mut errors)| {
-        let has_syntax_errors = errors.has_errors();
         let chart = machine.map(|machine| model::build(machine, &mut errors));
         chart.iter().for_each(|chart| check::check(chart, &mut errors));
         let program = chart.as_ref().filter(|_| !errors.has_errors()).map(lower::lower);
@@ -55,8 +57,8 @@ pub fn compile(charts: TokenStream) -> Vec<Compiled> {
         }
         let typestate =
             chart.as_ref().and_then(|chart| typestate(chart, program.as_ref(), &mut errors));
-        errors.0.sort_by_key(|diagnostic| diagnostic.site.start.start());
-        Compiled { chart, program, diagnostics: errors.0, has_syntax_errors, typestate }
+        errors.shown.sort_by_key(|diagnostic| diagnostic.site.start.start());
+        Compiled { chart, program, diagnostics: errors.shown, left_out: errors.left_out, typestate }
     });
     machines.collect()
 }

@@ -86,14 +86,20 @@ type Tried<M> = Result<Outcome, Refused<<M as Machine>::Event, <M as Machine>::S
 
 /// Declares the sync or the async form of the two traits, so that they cannot drift apart.
 macro_rules! operations {
-    ($create:ident, $run:ident, $hint:literal $(, $async:ident, $await:ident)?) => {
+    ($create:ident, $run:ident, $mismatch:literal, $hint:literal $(, $async:ident, $await:ident)?) => {
         /// Starts a machine from a tuple of arguments and a tuple of context.
         #[diagnostic::on_unimplemented(
-            message = "`{Self}` cannot be started from the arguments `{Arguments}` and the context `{Context}`",
-            note = $hint
+            message = $mismatch,
+            label = $hint
         )]
         #[allow(async_fn_in_trait, reason = "the futures are `Send` whenever their contents are")]
-        pub trait $create<Arguments, Context>: Machine {
+        pub trait $create<Arguments, Context>: $run<Context> {
+            #[doc(hidden)]
+            #[inline(always)]
+            fn lend(context: Context) -> Context {
+                context
+            }
+
             #[doc(hidden)]
             $($async)? fn start(arguments: Arguments, context: Context) -> (Self, Self::Failure);
 
@@ -112,8 +118,8 @@ macro_rules! operations {
         ///
         /// Each method fails with the first error that no `catch` rule takes.
         #[diagnostic::on_unimplemented(
-            message = "`{Self}` cannot be run with the context `{Context}`",
-            note = $hint
+            message = $mismatch,
+            label = $hint
         )]
         #[allow(async_fn_in_trait, reason = "the futures are `Send` whenever their contents are")]
         pub trait $run<Context>: Machine {
@@ -174,12 +180,14 @@ macro_rules! operations {
 operations!(
     Create,
     Run,
-    "`with (…)` gives an embedded machine its context, and an async one is written `= async Name`"
+    "`{Self}` is not a sync machine that takes this context and these arguments",
+    "an `async machine` is embedded as `= async Name`"
 );
 operations!(
     CreateAsync,
     RunAsync,
-    "`with (…)` gives an embedded machine its context, and `= async Name` is only for an `async machine`",
+    "`{Self}` is not an async machine that takes this context and these arguments",
+    "only an `async machine` is embedded with `= async`",
     async,
     await
 );

@@ -37,7 +37,9 @@ fn section(topic: &Topic) -> String {
 
 fn entry(case: &Paragraph, messages: &[Message]) -> String {
     let margin = case.written.len() - case.written.trim_start().len();
-    let mut lines: Vec<_> = messages.iter().flat_map(|message| message.text.clone()).collect();
+    let mut texts: Vec<_> = messages.iter().map(|message| &message.text).collect();
+    texts.dedup();
+    let mut lines: Vec<_> = texts.into_iter().flatten().cloned().collect();
     for (written, mended) in case.written.lines().zip(case.mended.lines()) {
         let shown = |sign, line: &str| format!("{sign}   {}", line[margin..].trim_end());
         if written == mended {

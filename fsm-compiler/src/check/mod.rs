@@ -7,16 +7,23 @@ mod names;
 mod structure;
 pub(crate) mod typestate;
 
-use crate::diagnostic::Diagnostics;
+use crate::diagnostic::{ARGUMENTS, Diagnostics};
 use crate::lower::Program;
 use crate::model::{Chart, Memory};
 
 pub(crate) fn check(chart: &Chart, errors: &mut Diagnostics) {
     structure::check(chart, errors);
     names::check(chart, errors);
-    entries::check(chart, errors);
     moves::check(chart, &Memory::of(chart), errors);
-    cycles::check(chart, errors);
+    // What has been left out could be the very thing that these would ask for.
+    let decides_entry = |word: &String| {
+        word.starts_with(char::is_uppercase)
+            || [ARGUMENTS, "initial", "always", "on", "first"].contains(&word.as_str())
+    };
+    if !errors.left_out.iter().any(decides_entry) {
+        entries::check(chart, errors);
+        cycles::check(chart, errors);
+    }
 }
 
 /// The checks that need to know what the chart does.

@@ -42,7 +42,8 @@ fn check_embed(chart: &Chart, id: StateId, errors: &mut Diagnostics) {
         errors.error(&chart[*child].name, message, "give each a region of its own");
     }
     if embed.is_async && !chart.is_async {
-        errors.error(
+        errors.lacks(
+            "async",
             embed.site,
             "only an async machine can embed an async one",
             format!("write `async machine {}`", chart.name()),
@@ -92,7 +93,11 @@ fn check_trigger(chart: &Chart, rule: &Rule, errors: &mut Diagnostics) {
                 help,
             );
         }
-        Trigger::Done(_) if !chart.can_finish(rule.state) && !rule.damaged => {
+        Trigger::Done(_)
+            if !chart.can_finish(rule.state)
+                && !rule.damaged
+                && errors.unless_left_out("final").is_ok() =>
+        {
             let mut regions =
                 chart[rule.state].children.iter().filter(|_| chart.is_parallel(rule.state));
             let lacking = regions
@@ -105,7 +110,8 @@ fn check_trigger(chart: &Chart, rule: &Rule, errors: &mut Diagnostics) {
             );
         }
         Trigger::Catch(_) if chart.error.is_none() => {
-            errors.error(
+            errors.lacks(
+                "error",
                 rule.span(),
                 "`catch` needs the machine to have an error type",
                 "add `error: YourError;` to the machine",

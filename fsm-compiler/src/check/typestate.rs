@@ -10,7 +10,7 @@ use crate::syntax::unraw;
 
 /// A view's type is its state, so there must be one, and nothing but its methods may change it.
 pub fn applies(chart: &Chart, setting: Span, errors: &mut Diagnostics) -> bool {
-    let before = errors.0.len();
+    let before = errors.met;
     let mut refuse = |site: Site, what: &str, help: &str| {
         errors.error(
             site,
@@ -50,7 +50,7 @@ pub fn applies(chart: &Chart, setting: Span, errors: &mut Diagnostics) -> bool {
             refuse(body.source.site, "that only events move", "take the `raise!` out of `update`");
         }
     }
-    errors.0.len() == before
+    errors.met == before
 }
 
 pub fn names_are_distinct(
@@ -58,7 +58,7 @@ pub fn names_are_distinct(
     forks: impl Iterator<Item = (StateId, usize)>,
     errors: &mut Diagnostics,
 ) -> bool {
-    let before = errors.0.len();
+    let before = errors.met;
     let machine = unraw(chart.name());
     let mut types: HashSet<_> =
         ["Event", "State", "StateId"].map(|suffix| format!("{machine}{suffix}")).into();
@@ -88,5 +88,5 @@ pub fn names_are_distinct(
             );
         }
     }
-    errors.0.len() == before
+    errors.met == before
 }

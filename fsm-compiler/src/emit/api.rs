@@ -83,9 +83,9 @@ impl Emitter<'_> {
 
     /// Checks the time step, and runs `update` or `advance`.
     pub(super) fn pass_time(&self, entry: impl Fn(&EntryPoints) -> Option<ProcId>) -> TokenStream {
-        let (fsm, dt) = (self.fsm, self.names.step.iter());
+        let (rt, dt) = (&self.rt, self.names.step.iter());
         let call = self.run(entry, quote!(self.), TokenStream::new()).into_iter();
-        quote!(#(let step = #fsm::Clock::step(#dt);)* #(#call;)*)
+        quote!(#(let step = #rt::step::<Self>(#dt);)* #(#call;)*)
     }
 
     pub(super) fn new_work(&self) -> Option<TokenStream> {

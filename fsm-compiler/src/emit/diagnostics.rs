@@ -1,15 +1,17 @@
 //! Errors and warnings, in the forms that stable Rust lets a macro show.
 
-use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use proc_macro2::{Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote, quote_spanned};
 
 use crate::diagnostic::{Diagnostic, Severity};
 
 pub fn emit(diagnostics: &[Diagnostic]) -> TokenStream {
-    diagnostics.iter().map(one).collect()
+    // Directly in a module, an error would hide every unknown name in that module.
+    let each = diagnostics.iter().map(one);
+    quote!(#(const _: () = { #each };)*)
 }
 
-fn one(diagnostic: &Diagnostic) -> TokenStream {
+pub fn one(diagnostic: &Diagnostic) -> TokenStream {
     let (text, site) = (diagnostic.to_string(), diagnostic.site);
     match diagnostic.severity {
         // rustc underlines a macro call from its first token to its last.
@@ -20,7 +22,22 @@ fn one(diagnostic: &Diagnostic) -> TokenStream {
         Severity::Warning => {
             // Of all that can be deprecated, a macro is named without a path.
             let name = quote_spanned!(site.start=> fsm_warning);
-            quote!(const _: () = { #[deprecated(note = #text)] macro_rules! #name { () => {} } #name!(); };)
+            quote!(#[deprecated(note = #text)] macro_rules! #name { () => {} } #name!();)
         }
     }
+}
+
+/// The span for generated tokens whose errors should show at one of the user's.
+pub fn blaming(user: Span) -> Span {
+    Span::call_site().located_at(user)
+}
+
+/// Moves generated tokens to `user`. An error in an expression that starts or ends anywhere else
+/// would underline the whole chart, and the same error in two places is shown only once.
+pub fn placed(tokens: impl ToTokens, user: Span) -> TokenStream {
+    let place = |mut token: TokenTree| {
+        token.set_span(blaming(user));
+        token
+    };
+    tokens.into_token_stream().into_iter().map(place).collect()
 }

@@ -158,7 +158,7 @@ impl Emitter<'_> {
     }
 }
 
-fn field_types(variants: &[Variant]) -> TokenStream {
+pub(super) fn field_types(variants: &[Variant]) -> TokenStream {
     variants
         .iter()
         .flat_map(|variant| &variant.fields)

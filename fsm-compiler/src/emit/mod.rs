@@ -12,6 +12,7 @@ mod messages;
 mod names;
 mod outline;
 mod queries;
+mod stand_in;
 mod storage;
 mod traits;
 mod typestate;
@@ -50,7 +51,10 @@ struct Emitter<'a> {
 
 pub(crate) fn emit(compiled: &Compiled, fsm: &TokenStream, reader: Reader) -> TokenStream {
     let diagnostics = diagnostics::emit(&compiled.diagnostics);
-    let Some(chart) = &compiled.chart else { return diagnostics };
+    let Some(chart) = &compiled.chart else {
+        // Here the unknown names are the ones that the chart would have defined.
+        return compiled.diagnostics.iter().map(diagnostics::one).collect();
+    };
     let mut own_layout = None;
     let layout = compiled
         .program
@@ -73,10 +77,11 @@ pub(crate) fn emit(compiled: &Compiled, fsm: &TokenStream, reader: Reader) -> To
     };
     let behaviour = match program {
         Some(program) => emitter.procs(program),
-        // Code near a syntax error would only get errors that follow from it.
-        None if compiled.has_syntax_errors && reader == Reader::Rustc => TokenStream::new(),
         None => emitter.outline(reader),
     };
+    if reader == Reader::Rustc && !compiled.left_out.is_empty() {
+        return [diagnostics, emitter.stand_in(compiled, &behaviour)].into_iter().collect();
+    }
     let parts = [
         diagnostics,
         emitter.machine(),

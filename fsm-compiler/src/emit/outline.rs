@@ -115,7 +115,11 @@ impl Outline<'_> {
         let (emitter, any) = (self.emitter, &self.any);
         let (chart, rt) = (emitter.chart, &emitter.rt);
         let subject = match &rule.trigger {
-            _ if rule.damaged && self.reader == Reader::Rustc => return None,
+            _ if self.reader == Reader::Rustc
+                && (!rule.has_sound_scope || rule.tests().any(|code| code.damaged)) =>
+            {
+                return None;
+            }
             Trigger::On { matchers, .. } if matchers.first()?.message.is_signal() => {
                 Some(Subject::Signal)
             }

@@ -1,8 +1,9 @@
 //! The impls through which generic code and hosts use the machine.
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::{ToTokens, quote, quote_spanned};
 
+use super::diagnostics::{blaming, placed};
 use super::{Emitter, none, option, some};
 use crate::lower::{EntryPoints, ProcId};
 use crate::model::ROOT;
@@ -69,8 +70,10 @@ impl Emitter<'_> {
         let variants: Vec<_> =
             self.ways_to_finish().into_iter().map(|(variant, _)| variant).collect();
         let (vis, name, conditions) = (&self.chart.vis, &self.names.ending, self.conditions());
-        (!variants.is_empty())
-            .then(|| quote!(#conditions #[doc(hidden)] #vis enum #name { #(#variants,)* }))
+        let (at, name) =
+            (blaming(self.chart.name().span()), placed(name, self.chart.name().span()));
+        let item = quote_spanned!(at=> enum #name { #(#variants,)* });
+        (!variants.is_empty()).then(|| quote!(#conditions #[doc(hidden)] #vis #item))
     }
 
     fn machine_trait(&self) -> TokenStream {

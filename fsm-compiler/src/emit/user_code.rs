@@ -5,6 +5,7 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::Fields;
 
 use super::Emitter;
+use super::diagnostics::blaming;
 use crate::lower::Subject;
 use crate::model::{Code, Helper, Message, Rule, Trigger};
 use crate::syntax::{self, Alternative, Piece, Shape, type_name, type_path, unraw};
@@ -57,7 +58,7 @@ impl Emitter<'_> {
     fn helper(&self, code: &Code, index: usize) -> TokenStream {
         let Self { fsm, rt, .. } = self;
         let (source, span) = &code.source.helpers[index];
-        let here = Span::call_site().located_at(*span);
+        let here = blaming(*span);
         let clock = self.chart.clock.as_ref().map(|clock| &clock.ty);
         match (code.helpers[index], source) {
             (Helper::Raise { message, .. }, syntax::Helper::Raise(raise)) => {

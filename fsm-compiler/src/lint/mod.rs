@@ -80,7 +80,7 @@ impl Linter<'_> {
             Level::Deny => Severity::Error,
         };
         let help = format!("{help}, or write `#[allow(fsm::{})]`", Lint::ALL[lint as usize].1);
-        self.diagnostics.0.push(Diagnostic { severity, site: site.into(), message, help });
+        self.diagnostics.shown.push(Diagnostic { severity, site: site.into(), message, help });
     }
 
     /// `` `on Hit => Fleeing` in `Calm` ``

@@ -174,7 +174,7 @@ pub(super) fn take_settings(
         if attr.path().is_ident("fsm") {
             let tokens: Vec<_> = attr.meta.require_list().map_or_else(|_| TokenStream::new(), |list| list.tokens.clone()).into_iter().collect();
             if tokens.is_empty() {
-                errors.error(attr.bracket_token.span.join(), "`#[fsm]` needs a setting", "write, for one, `#[fsm(queue = 32)]`");
+                errors.error(attr.bracket_token.span.join(), "`#[fsm]` needs a setting", "write something like `#[fsm(queue = 32)]`");
             }
             let is_comma = |token: &TokenTree| matches!(token, TokenTree::Punct(punct) if punct.as_char() == ',');
             tokens.split(is_comma).filter(|setting| !setting.is_empty()).for_each(|setting| options.set(setting, errors));
@@ -214,7 +214,7 @@ impl Options {
                 errors.error(
                     site,
                     format!("`{name}` takes a whole number from 1 to {most}"),
-                    format!("write, for one, `{name} = 32`"),
+                    format!("write something like `{name} = 32`"),
                 );
                 1
             })

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use proc_macro2::{Ident, Span};
+use quote::ToTokens;
 use syn::Attribute;
 
 use super::attributes::{self, Lints};
@@ -11,7 +12,7 @@ use super::{
     Chart, Claim, Data, DataId, Embed, End, Events, Field, Formula, History, HistoryId, Kind,
     Observer, ROOT, RuleId, State, StateId,
 };
-use crate::diagnostic::{Checked, Diagnostics, Site};
+use crate::diagnostic::{ARGUMENTS, Checked, Diagnostics, Site};
 use crate::syntax::{self, BodyKind, Item, ItemKind, StateKind, spell, unraw};
 
 pub(super) struct Builder<'a> {
@@ -71,11 +72,13 @@ pub(crate) fn build(machine: syntax::Machine, errors: &mut Diagnostics) -> Chart
             builder.chart.context.push(field);
         }
     }
-    builder.chart.clock = settings.clock.filter(|field| builder.is_free(&field.name, None));
+    builder.chart.clock = settings.clock.filter(|field| builder.is_clock(field));
     builder.declare_messages(settings.events, settings.signals.unwrap_or_default());
     builder.add_state(name, Kind::Machine, None, sorted.docs, sorted.lints);
     builder.declare(ROOT, params, items);
     builder.name_ids();
+    // A rule may be written before the embedding state that it names.
+    builder.pending.sort_by_key(|(_, pending)| !matches!(pending, Pending::Embed(_)));
     for (state, pending) in std::mem::take(&mut builder.pending) {
         builder.resolve(state, pending);
     }
@@ -176,7 +179,7 @@ impl Builder<'_> {
         let sorted = attributes::sort(attrs, self.errors);
         attributes::refuse(&sorted.rest, "a state", self.errors);
         if !self.claim_name(parent, &state.name, End::State(StateId(self.chart.states.len()))) {
-            return;
+            return self.leave_out_inside(&state);
         }
         let mut kind = match state.kind {
             StateKind::State => Kind::State,
@@ -206,6 +209,42 @@ impl Builder<'_> {
         self.chart[parent].children.push(id);
         self.pending.extend(state.embed.map(|embed| (id, Pending::Embed(Box::new(embed)))));
         self.declare(id, state.params, state.items);
+    }
+
+    fn leave_out_inside(&mut self, state: &syntax::State) {
+        for item in &state.items {
+            match &item.kind {
+                ItemKind::State(child) => {
+                    self.errors.leave_out(unraw(&child.name));
+                    self.leave_out_inside(child);
+                }
+                ItemKind::History { name, .. } => self.errors.leave_out(unraw(name)),
+                _ => {}
+            }
+        }
+    }
+
+    /// Only rustc can judge a type that has a name of its own.
+    fn is_clock(&mut self, Field { name, ty, .. }: &Field) -> bool {
+        let written = spell(ty.to_token_stream());
+        let is_wrong = written.starts_with('&')
+            || (syntax::PRIMITIVES.contains(&written.as_str())
+                && !["f32", "f64", "u32", "u64"].contains(&written.as_str()));
+        if is_wrong {
+            let tokens: Vec<_> = ty.to_token_stream().into_iter().collect();
+            let help = "use `Duration`, `f32` or `f64` (seconds), or `u32` or `u64` (ticks)";
+            self.errors.error(
+                Site::of(&tokens, name.span()),
+                format!("`{written}` cannot be a clock"),
+                help,
+            );
+        }
+        let is_usable = !is_wrong && self.is_free(name, None);
+        if !is_usable {
+            self.errors.leave_out("clock");
+            self.errors.leave_out(unraw(name));
+        }
+        is_usable
     }
 
     fn claim_name(&mut self, parent: StateId, name: &Ident, end: End) -> bool {
@@ -253,6 +292,8 @@ impl Builder<'_> {
                 format!("the name `{name}` is already in use here"),
                 "rename one of the two",
             );
+            self.errors.leave_out(unraw(name));
+            self.errors.leave_out(ARGUMENTS);
         }
         !taken
     }

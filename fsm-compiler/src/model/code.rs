@@ -17,7 +17,7 @@ pub struct Code {
     pub uses: Vec<Use>,
     /// One for each of the source's helpers.
     pub helpers: Vec<Helper>,
-    /// Whether an error has been reported in it.
+    /// Whether it has an error, or may name something that an error has left out.
     pub damaged: bool,
 }
 
@@ -28,6 +28,8 @@ pub struct Use {
     pub name: Name,
     /// The token that declares it.
     pub ident: Ident,
+    /// Where the code first mentions it.
+    pub mention: Span,
     /// Whether the code certainly reads it.
     pub is_read: bool,
 }
@@ -187,13 +189,13 @@ impl Builder<'_> {
 
     pub fn code(&mut self, source: syntax::Code, place: Place, scope: &Scope) -> Code {
         let mut taken: Vec<_> = scope.bound.iter().map(unraw).collect();
-        let (mut uses, errors_before) = (Vec::new(), self.errors.0.len());
+        let (mut uses, errors_before) = (Vec::new(), self.errors.met);
         for (ident, name) in self.visible(scope) {
             let word = unraw(&ident);
             if let Some(mention) = source.words.get(&word)
                 && !taken.contains(&word)
             {
-                uses.push(Use { name, ident, is_read: mention.is_read });
+                uses.push(Use { name, ident, mention: mention.span, is_read: mention.is_read });
                 taken.push(word);
             }
         }
@@ -206,18 +208,16 @@ impl Builder<'_> {
             self.errors.error(mention.span, format!("there is no time step `{word}` here"), help);
         }
         self.check_exits(&source, place);
-        let helpers = source
+        let helpers: Vec<_> = source
             .helpers
             .iter()
             .map(|(helper, span)| self.helper(helper, *span, place, scope.state))
             .collect();
-        Code {
-            source,
-            state: scope.state,
-            uses,
-            helpers,
-            damaged: self.errors.0.len() > errors_before,
-        }
+        let damaged = self.errors.met > errors_before
+            || source.is_unfinished
+            || helpers.iter().any(|helper| matches!(helper, Helper::Invalid))
+            || source.words.keys().any(|word| self.errors.left_out.contains(word));
+        Code { source, state: scope.state, uses, helpers, damaged }
     }
 
     fn check_exits(&mut self, source: &syntax::Code, place: Place) {
@@ -225,14 +225,16 @@ impl Builder<'_> {
             let help = "move the work into a body or a `do` block, or test the result with `let Ok(value) = …`";
             self.errors.error(exit, "`?` and `return` work only in bodies and `do` blocks", help);
         } else if let (Some(question), None) = (source.question, &self.chart.error) {
-            self.errors.error(
+            self.errors.lacks(
+                "error",
                 question,
                 "`?` needs the machine to have an error type",
                 "add `error: YourError;` to the machine",
             );
         }
         if let (Some(wait), false) = (source.wait, self.chart.is_async) {
-            self.errors.error(
+            self.errors.lacks(
+                "async",
                 wait,
                 "`.await` needs an async machine",
                 format!("write `async machine {}`", self.chart.name()),
@@ -320,7 +322,8 @@ impl Builder<'_> {
         if self.chart.clock.is_some() {
             return Ok(());
         }
-        Err(self.errors.error(
+        Err(self.errors.lacks(
+            "clock",
             span,
             format!("{what} needs a clock"),
             "add `clock dt: f32;` or `clock dt: Duration;` to the machine",

@@ -110,10 +110,6 @@ impl Chart {
 
 impl Builder<'_> {
     pub fn declare_messages(&mut self, events: Option<syntax::Events>, signals: Vec<Variant>) {
-        const PLAIN: &[&str] = &[
-            "bool", "char", "str", "u8", "u16", "u32", "u64", "u128", "usize", "i8", "i16", "i32",
-            "i64", "i128", "isize", "f32", "f64",
-        ];
         self.chart.events = match events {
             None => Events::None,
             Some(syntax::Events::Declared { attrs, variants }) => Events::Declared {
@@ -121,7 +117,7 @@ impl Builder<'_> {
                 variants: self.declare_variants(variants, Message::Event),
             },
             Some(syntax::Events::Named(ty)) => match type_name(&ty) {
-                Some(name) if !PLAIN.iter().any(|plain| name == plain) => {
+                Some(name) if !syntax::PRIMITIVES.iter().any(|plain| name == plain) => {
                     Events::Enum { ty: *ty, named: Vec::new() }
                 }
                 _ => Events::Values(*ty),
@@ -227,6 +223,8 @@ impl Builder<'_> {
             }
             Events::Enum { .. } | Events::Values(_) => Ok(Message::AnyEvent),
             Events::None | Events::Declared { .. } => {
+                self.errors.unless_left_out(&word)?;
+                self.errors.unless_left_out("events")?;
                 let signals = self.chart.signals.iter().map(|signal| &signal.ident);
                 let known: Vec<_> =
                     self.chart.event_names().into_iter().chain(signals).map(unraw).collect();
@@ -248,7 +246,8 @@ impl Builder<'_> {
     }
 
     fn no_events(&mut self, span: Span) -> Reported {
-        self.errors.error(
+        self.errors.lacks(
+            "events",
             span,
             "this machine has no events",
             "declare them with `events { … }` or `events: Type;`",

@@ -8,14 +8,14 @@ use super::{
     Arm, Choice, Code, DataId, Ending, Goal, Lints, Name, ROOT, Rule, RuleId, StateId, Trigger,
     Unit,
 };
-use crate::diagnostic::{Checked, Site, one_of, suggest};
+use crate::diagnostic::{ARGUMENTS, Checked, Site, one_of, suggest};
 use crate::syntax::{self, Action, Alternative, Pattern, Shape, unraw};
 
 impl Builder<'_> {
     /// Adds a rule; for a `while`, its letting go follows it.
     pub fn rule(&mut self, state: StateId, source: syntax::Rule, lints: Lints) -> RuleId {
         let syntax::Rule { trigger, condition, moves, action, code, head, tail, damaged } = source;
-        let errors_before = self.errors.0.len();
+        let errors_before = self.errors.met;
         let span = Site::of(&head, Span::call_site()).start;
         let mut scope = Scope::of(state);
         scope.has_step = matches!(
@@ -31,6 +31,7 @@ impl Builder<'_> {
             .into_iter()
             .filter_map(|name| Some((self.moved(&name, &scope).ok()?, name)))
             .collect();
+        let has_sound_scope = !damaged && self.errors.met == errors_before;
         let (subject, mut choices) = match action {
             Action::Goal(goal) => (None, vec![self.choice(goal, None, is_entry, span, &scope)]),
             Action::Match { subject, arms } => {
@@ -52,7 +53,7 @@ impl Builder<'_> {
             trigger = Trigger::While(child);
         }
         let code = code.map(|code| self.code(code, Place::Block, &scope));
-        let damaged = damaged || self.errors.0.len() > errors_before;
+        let damaged = damaged || self.errors.met > errors_before;
         let (id, aliases) = (RuleId(self.chart.rules.len()), scope.aliases);
         self.chart.rules.push(Rule {
             state,
@@ -68,6 +69,7 @@ impl Builder<'_> {
             head,
             tail,
             damaged,
+            has_sound_scope,
         });
         if let (Some(child), Some(otherwise)) = (held, otherwise) {
             self.let_go(id, child, otherwise);
@@ -105,11 +107,8 @@ impl Builder<'_> {
                 let named = alternatives
                     .iter()
                     .filter(|alternative| !matches!(alternative.shape, Shape::Any));
-                Trigger::Done(
-                    named
-                        .filter_map(|alternative| self.ending(alternative, is_alone, scope).ok())
-                        .collect(),
-                )
+                let endings = named.map(|alternative| self.ending(alternative, is_alone, scope));
+                Trigger::Done(endings.collect::<Checked<_>>().unwrap_or_default())
             }
             syntax::Trigger::After(delay) => Trigger::After(self.delay(delay, span, scope)),
             syntax::Trigger::Every(delay) => Trigger::Every(self.delay(delay, span, scope)),
@@ -128,11 +127,8 @@ impl Builder<'_> {
         Trigger::On { matchers: self.matchers(pattern).unwrap_or_default(), first }
     }
 
-    fn delay(&mut self, mut delay: syntax::Code, span: Span, scope: &Scope) -> Code {
-        if self.need_clock(span, "a timer").is_err() {
-            // One missing clock is one mistake.
-            delay.helpers.iter_mut().for_each(|(helper, _)| *helper = syntax::Helper::Malformed);
-        }
+    fn delay(&mut self, delay: syntax::Code, span: Span, scope: &Scope) -> Code {
+        let _ = self.need_clock(span, "a timer");
         self.code(delay, Place::Value, scope)
     }
 
@@ -222,7 +218,7 @@ impl Builder<'_> {
             (*state, head.clone(), tail.clone(), lints.clone(), self.chart[held_by].site());
         let inside =
             |goal, site| Choice { arm: None, goal, units: vec![Unit::Inside(state)], site };
-        let errors_before = self.errors.0.len();
+        let errors_before = self.errors.met;
         let choice = match otherwise {
             None => inside(Goal::Start, site),
             Some(syntax::Goal::Previous(span)) => inside(Goal::Previous(child), span.into()),
@@ -247,7 +243,8 @@ impl Builder<'_> {
             lints,
             head,
             tail,
-            damaged: self.errors.0.len() > errors_before,
+            damaged: self.errors.met > errors_before,
+            has_sound_scope: true,
         });
     }
 
@@ -268,6 +265,7 @@ impl Builder<'_> {
                 "`move` is for a state's arguments and locals".to_owned(),
             ),
             None => {
+                self.errors.unless_left_out(&word)?;
                 let data = visible
                     .iter()
                     .filter(|(_, name)| matches!(name, Name::Data(_)))
@@ -328,6 +326,8 @@ impl Builder<'_> {
         let Some(found) =
             chart.finals(state).find(|child| unraw(&chart[*child].name) == unraw(name))
         else {
+            self.errors.unless_left_out("final")?;
+            self.errors.unless_left_out(&unraw(name))?;
             let finals: Vec<_> =
                 chart.finals(state).map(|child| unraw(&chart[child].name)).collect();
             let otherwise = if finals.is_empty() {
@@ -344,6 +344,7 @@ impl Builder<'_> {
         };
         let arguments = chart.arguments(found);
         if names.len() > arguments.len() || (names.len() < arguments.len() && !open) {
+            self.errors.unless_left_out(ARGUMENTS)?;
             let message = format!(
                 "`{name}` has {}, but the pattern lists {}",
                 super::target::count_arguments(arguments.len()),

@@ -36,6 +36,8 @@ pub struct Rule {
     pub tail: Vec<TokenTree>,
     /// Whether part of it had an error and has been left out.
     pub damaged: bool,
+    /// Whether the names that its code sees are known, whatever is wrong with its goal.
+    pub has_sound_scope: bool,
 }
 
 /// When a rule is tried.

@@ -5,7 +5,7 @@ use proc_macro2::Ident;
 use super::build::Builder;
 use super::code::Scope;
 use super::{Chart, Code, HistoryId, ROOT, StateId};
-use crate::diagnostic::{Checked, Reported, Site, one_of, suggest};
+use crate::diagnostic::{ARGUMENTS, Checked, Reported, Site, one_of, suggest};
 use crate::syntax::{Path, Segment, unraw};
 
 /// What a path names.
@@ -146,7 +146,10 @@ impl Builder<'_> {
             namesakes.iter().filter(|end| chart.contains(outer, chart.parent_of(**end))).collect();
         match within.as_slice() {
             [end] => Ok(**end),
-            [] => Err(self.unknown_state(name, outer)),
+            [] => self
+                .errors
+                .unless_left_out(&word)
+                .and_then(|()| Err(self.unknown_state(name, outer))),
             several => {
                 let paths = several
                     .iter()
@@ -184,11 +187,16 @@ impl Builder<'_> {
             .chain(histories)
             .map(unraw);
         let keywords = ["previous", "stay"].map(str::to_owned);
-        let help = suggest(
-            &word,
-            known.chain(keywords),
-            format!("declare it with `state {word};`; a machine can name only its own states"),
-        );
+        let help = match self.by_name.get(&word).and_then(|elsewhere| elsewhere.first()) {
+            Some(end) => format!("`{word}` is in `{}`", chart.path(chart.parent_of(*end))),
+            None => suggest(
+                &word,
+                known.chain(keywords),
+                format!(
+                    "declare `state {word};`, or, if it is a host's, go to a `final` and let the host's `done` rule go there"
+                ),
+            ),
+        };
         let place =
             if outer == ROOT { String::new() } else { format!(" in `{}`", chart[outer].name) };
         self.errors.error(name, format!("unknown state `{word}`{place}"), help)
@@ -236,6 +244,7 @@ impl Builder<'_> {
         let Some(args) = args else { return Ok(()) };
         let arity = end.state().map_or(0, |state| self.chart[state].arity);
         if args.len() != arity {
+            self.errors.unless_left_out(ARGUMENTS)?;
             let signature =
                 end.state().map_or_else(|| name.to_string(), |state| self.chart.signature(state));
             let message =

@@ -19,7 +19,7 @@ impl Cursor<'_> {
             self.skip(2);
             ClaimKind::AlwaysReachable
         } else {
-            let example = "write, for one, `assert never Firing && Moving;`";
+            let example = "write something like `assert never Firing && Moving;`";
             let help = suggest(self.word(0).unwrap_or_default(), ["never", "reachable"], example);
             return Err(self.expected("`never`, `reachable` or `always reachable`", &help));
         };

@@ -57,6 +57,8 @@ pub struct Code {
     pub wait: Option<Span>,
     /// Whether it has an `.await` or a macro that could hide one.
     pub may_wait: bool,
+    /// Whether it stops after an operator, which has been reported.
+    pub is_unfinished: bool,
     /// Where it is; for a block, its braces.
     pub site: Site,
 }
@@ -115,7 +117,20 @@ pub struct Mention {
 
 impl Cursor<'_> {
     pub fn code(&mut self, tokens: &[TokenTree]) -> Code {
-        Code::new(tokens, Site::of(tokens, self.span()), self.errors)
+        let mut code = Code::new(tokens, Site::of(tokens, self.span()), self.errors);
+        let may_close_angles = tokens.iter().any(|token| is(token, '<'));
+        if let Some(last @ TokenTree::Punct(_)) = tokens.last()
+            && !(is(last, '?') || ends_with(tokens, "..") || (is(last, '>') && may_close_angles))
+        {
+            // rustc would blame the generated token that follows.
+            self.errors.error(
+                code.site,
+                "this expression is unfinished",
+                "complete it, or remove the last operator",
+            );
+            code.is_unfinished = true;
+        }
+        code
     }
 
     pub fn block(&mut self, help: &str) -> Checked<Code> {
@@ -175,6 +190,7 @@ impl Code {
             may_exit: false,
             wait: None,
             may_wait: false,
+            is_unfinished: false,
             site,
         };
         for (index, _) in tokens.iter().enumerate().filter(|(_, token)| is_word(token, "let")) {

@@ -1,8 +1,11 @@
 //! A position in a list of tokens, and the steps that every parser takes.
 
+use std::collections::BTreeSet;
+
 use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
 use syn::parse::Parser;
 
+use super::{PRIMITIVES, words_in};
 use crate::diagnostic::{Checked, Diagnostics, Reported, Site};
 
 /// Words that start an item or a setting.
@@ -103,6 +106,11 @@ impl<'a> Cursor<'a> {
                 Delimiter::Parenthesis => ", found `(`".to_owned(),
                 Delimiter::None => String::new(),
             },
+            Some(_)
+                if let Some(symbol) = ["=>", "->", "::"].iter().find(|symbol| self.at(symbol)) =>
+            {
+                format!(", found `{symbol}`")
+            }
             Some(token) => format!(", found `{token}`"),
             None => String::new(),
         };
@@ -174,8 +182,11 @@ impl<'a> Cursor<'a> {
         let Some(word) = self.word(0) else {
             return self.at("#") && self.at_group(1, Delimiter::Bracket);
         };
-        if word == "let" || !KEYWORDS.contains(&word) {
+        if !KEYWORDS.contains(&word) {
             return false;
+        }
+        if word == "let" || self.at_group(1, Delimiter::Brace) {
+            return self.follows_operand();
         }
         match self.token(1) {
             Some(TokenTree::Ident(_)) => {
@@ -184,6 +195,29 @@ impl<'a> Cursor<'a> {
             Some(TokenTree::Literal(_)) => true,
             _ => false,
         }
+    }
+
+    /// Whether the last token ends a piece of Rust, so that no word can continue it.
+    fn follows_operand(&self) -> bool {
+        let (before, last) = (&self.tokens[..self.position], self.position.saturating_sub(1));
+        match before {
+            [.., tick, _] if is(tick, '\'') => false,
+            [.., TokenTree::Ident(_)] => self.words[last].as_deref().is_some_and(|word| {
+                (is_name(word) || word == "true" || word == "false")
+                    && !KEYWORDS.contains(&word)
+                    && word != "reenter"
+            }),
+            [.., TokenTree::Literal(_) | TokenTree::Group(_)] => true,
+            _ => false,
+        }
+    }
+
+    /// Notes the words from `start` to here that `matters` picks as left out of the chart.
+    pub fn leave_out(&mut self, start: usize, matters: fn(&str) -> bool) {
+        let mut words = BTreeSet::new();
+        self.since(start).iter().for_each(|token| words_in(token, &mut words));
+        let words = words.iter().map(|word| word.trim_start_matches("r#"));
+        words.filter(|word| matters(word)).for_each(|word| self.errors.leave_out(word));
     }
 
     /// After an error, moves to where the next item seems to start.
@@ -203,15 +237,22 @@ impl<'a> Cursor<'a> {
     }
 
     /// Runs a `syn` parser over plain Rust syntax.
-    pub fn rust<P: Parser>(&mut self, parser: P, tokens: &[TokenTree]) -> Checked<P::Output> {
-        parser.parse2(tokens.iter().cloned().collect::<TokenStream>()).map_err(|error| {
-            let message = error.to_string();
-            match message.strip_prefix("unexpected end of input, ") {
-                Some(rest) => self.errors.error(Site::of(tokens, self.span()), rest, ""),
-                None => self.errors.error(error.span(), message, ""),
-            }
-        })
+    pub fn rust<P: Parser>(
+        &mut self,
+        parser: P,
+        tokens: &[TokenTree],
+        what: &str,
+        help: &str,
+    ) -> Checked<P::Output> {
+        let parsed = parser.parse2(tokens.iter().cloned().collect::<TokenStream>());
+        let site = Site::of(tokens, self.span());
+        parsed.map_err(|_| self.errors.error(site, format!("this is not a valid {what}"), help))
     }
+}
+
+/// By Rust's naming habits, whether a word can be a variable.
+pub fn is_variable(word: &str) -> bool {
+    !word.starts_with(char::is_uppercase) && is_name(word) && !PRIMITIVES.contains(&word)
 }
 
 pub fn is(token: &TokenTree, symbol: char) -> bool {

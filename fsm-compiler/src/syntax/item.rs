@@ -4,9 +4,18 @@ use proc_macro2::Delimiter;
 use syn::parse::Parse;
 use syn::{Attribute, Type, Visibility};
 
-use super::cursor::{Cursor, KEYWORDS};
+use super::cursor::{Cursor, KEYWORDS, is_variable};
 use super::{BodyKind, Embed, Item, ItemKind, MAX_DEPTH, Settings, State, StateKind};
 use crate::diagnostic::{Checked, Site, nearest};
+
+/// Picks the words that an item which could not be read may have declared.
+fn declared_by(keyword: &str) -> fn(&str) -> bool {
+    match keyword {
+        "context" | "clock" | "let" => is_variable,
+        "" | "state" | "region" | "final" | "deep" | "history" | "events" | "signals" => |_| true,
+        _ => |_| false,
+    }
+}
 
 impl Cursor<'_> {
     /// `settings` is there only for the machine's own items.
@@ -17,20 +26,31 @@ impl Cursor<'_> {
             if self.is_empty() {
                 return items;
             }
-            let start = self.position;
-            match self.item(settings.as_deref_mut(), depth) {
+            let (start, mut keyword) = (self.position, "");
+            match self.item(settings.as_deref_mut(), depth, &mut keyword) {
                 Ok(item) => items.extend(item),
-                Err(_) => self.recover(start),
+                Err(_) => {
+                    self.recover(start);
+                    self.errors.leave_out(keyword);
+                    self.leave_out(start, declared_by(keyword));
+                }
             }
         }
     }
 
-    fn item(&mut self, settings: Option<&mut Settings>, depth: usize) -> Checked<Option<Item>> {
+    /// Sets `read` to the keyword, once that is known.
+    fn item(
+        &mut self,
+        settings: Option<&mut Settings>,
+        depth: usize,
+        read: &mut &str,
+    ) -> Checked<Option<Item>> {
         let mut attrs = self.attributes();
         let vis_span = self.span();
         let vis = self.visibility();
         let span = self.span();
         let keyword = self.keyword()?;
+        *read = keyword;
         if keyword != "let" && !matches!(vis, Visibility::Inherited) {
             let help = "remove it: states and events have the machine's visibility";
             self.errors.error(vis_span, format!("`{keyword}` cannot be `pub`"), help);
@@ -67,6 +87,9 @@ impl Cursor<'_> {
         if let Some(keyword) = KEYWORDS.iter().find(|keyword| **keyword == word) {
             return Ok(keyword);
         }
+        if word.starts_with(char::is_uppercase) && self.word(1).is_none() && !self.at("=>") {
+            return Err(self.expected("an item", &format!("did you mean `state {word}`?")));
+        }
         let meant = match word.as_str() {
             "entry" | "on_enter" | "on_entry" => Some("enter"),
             "on_exit" | "leave" => Some("exit"),
@@ -88,9 +111,13 @@ impl Cursor<'_> {
         }
         let name = self.name("the state's name", "write `state Name;` or `state Name { … }`")?;
         let params = self.params();
-        let embed = if self.eat("=") { self.embed().ok() } else { None };
+        let embed = self.eat("=").then(|| self.embed()).transpose();
+        if embed.is_err() {
+            // Its finals are unknown.
+            self.errors.leave_out("final");
+        }
         let mut items = Vec::new();
-        if !self.at_group(0, Delimiter::Brace) && self.semicolon().is_err() {
+        if embed.is_err() || (!self.at_group(0, Delimiter::Brace) && self.semicolon().is_err()) {
             self.until(|cursor| {
                 cursor.at(";") || cursor.at_item() || cursor.at_group(0, Delimiter::Brace)
             });
@@ -103,14 +130,23 @@ impl Cursor<'_> {
                 message,
                 "flatten the chart, or embed part of it as a machine of its own",
             );
+            let start = self.position;
             self.group(Delimiter::Brace);
+            self.leave_out(start, |_| true);
         } else if !ended && let Some(body) = self.group(Delimiter::Brace) {
             items = self.inside(&body).items(None, depth + 1);
         }
-        Ok(ItemKind::State(Box::new(State { kind, name, params, embed, items })))
+        Ok(ItemKind::State(Box::new(State {
+            kind,
+            name,
+            params,
+            embed: embed.unwrap_or(None),
+            items,
+        })))
     }
 
     fn embed(&mut self) -> Checked<Embed> {
+        const SHAPE: &str = "write `state Name = Machine(arguments) with (context);`";
         let is_async = self.eat_word("async");
         let tokens = self.until_outside_angles(|cursor| {
             cursor.at_word("with")
@@ -119,10 +155,10 @@ impl Cursor<'_> {
                 || cursor.at_group(0, Delimiter::Brace)
         });
         if tokens.is_empty() {
-            return Err(self
-                .expected("a machine", "write `state Name = Machine(arguments) with (context);`"));
+            return Err(self.expected("a machine", SHAPE));
         }
-        let (machine, site) = (self.rust(Type::parse, &tokens)?, Site::of(&tokens, self.span()));
+        let (machine, site) =
+            (self.rust(Type::parse, &tokens, "type", SHAPE)?, Site::of(&tokens, self.span()));
         let args = self.arguments().unwrap_or_default();
         let mut context = Vec::new();
         if self.eat_word("with") {

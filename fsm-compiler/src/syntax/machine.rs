@@ -5,7 +5,7 @@ use syn::parse::Parse;
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Generics, Token, Variant, VisRestricted, Visibility, WhereClause};
 
-use super::cursor::{Cursor, is};
+use super::cursor::{Cursor, as_group, is, is_variable};
 use super::{Events, Machine, Settings};
 use crate::diagnostic::{Checked, Diagnostics, suggest};
 
@@ -63,30 +63,45 @@ impl Cursor<'_> {
         }
         let name = self.name("the machine's name", SHAPE)?;
         let at_body = |cursor: &Self| cursor.at_group(0, Delimiter::Brace);
-        let mut generics = Generics::default();
+        let (generics, params, settings, items) = Default::default();
+        let mut machine = Machine { attrs, vis, is_async, name, generics, params, settings, items };
         if self.at("<") {
+            let start = self.position;
             let tokens = self.until_outside_angles(|cursor| {
                 at_body(cursor)
                     || cursor.at_group(0, Delimiter::Parenthesis)
                     || cursor.at_word("where")
             });
-            generics = self.rust(Generics::parse, &tokens)?;
+            // Without its `>`, the list has run on into the body.
+            let is_body = |token: &_| as_group(token, Delimiter::Brace).is_some();
+            let end = tokens.iter().position(is_body).filter(|_| self.is_empty() || self.at(";"));
+            let tokens = &tokens[..end.unwrap_or(tokens.len())];
+            match self.rust(Generics::parse, tokens, "list of generics", "write `<'a, T: Bound>`") {
+                Ok(generics) => machine.generics = generics,
+                Err(_) => {
+                    self.position = start;
+                    self.until(at_body);
+                    self.skip(1);
+                    self.leave_out(start, |_| true);
+                    return Ok(machine);
+                }
+            }
         }
-        let params = self.params();
+        machine.params = self.params();
         if self.at_word("where") {
             let tokens = self.until_outside_angles(at_body);
-            generics.where_clause = self.rust(WhereClause::parse, &tokens).ok();
+            let clause =
+                self.rust(WhereClause::parse, &tokens, "`where` clause", "write `where T: Bound`");
+            machine.generics.where_clause = clause.ok();
         }
         if !at_body(self) {
             self.expected("`{`", SHAPE);
             self.until(at_body);
         }
-        let mut settings = Settings::default();
-        let items = match self.group(Delimiter::Brace) {
-            Some(body) => self.inside(&body).items(Some(&mut settings), 0),
-            None => Vec::new(),
-        };
-        Ok(Machine { attrs, vis, is_async, name, generics, params, settings, items })
+        if let Some(body) = self.group(Delimiter::Brace) {
+            machine.items = self.inside(&body).items(Some(&mut machine.settings), 0);
+        }
+        Ok(machine)
     }
 
     pub fn setting(
@@ -101,55 +116,57 @@ impl Cursor<'_> {
         if !(keyword == "events" && is_enum) {
             self.refuse_attributes(&attrs, &format!("`{keyword}`"));
         }
-        let repeated = match keyword {
+        let is_set = match keyword {
+            "events" => settings.events.is_some(),
+            "signals" => settings.signals.is_some(),
+            "clock" => settings.clock.is_some(),
+            "error" => settings.error.is_some(),
+            _ => false,
+        };
+        if is_set {
+            let message = format!("`{keyword}` is set twice");
+            return Err(self.errors.error(span, message, "keep one, or merge them"));
+        }
+        match keyword {
             "context" => loop {
                 settings.context.push(self.field(Vec::new(), Visibility::Inherited)?);
                 if !self.eat(",") || self.at(";") {
-                    break false;
+                    break;
                 }
             },
             "events" if is_enum => {
-                let variants = self.variants()?;
-                settings.events.replace(Events::Declared { attrs, variants }).is_some()
+                settings.events = Some(Events::Declared { attrs, variants: self.variants()? });
             }
             "events" => {
                 self.expect(":", "write `events { A, B }` or `events: Type;`")?;
-                settings.events.replace(Events::Named(Box::new(self.ty()?))).is_some()
+                settings.events = Some(Events::Named(Box::new(self.ty()?)));
             }
-            "signals" => settings.signals.replace(self.variants()?).is_some(),
-            "clock" => {
-                settings.clock.replace(self.field(Vec::new(), Visibility::Inherited)?).is_some()
-            }
+            "signals" => settings.signals = Some(self.variants()?),
+            "clock" => settings.clock = Some(self.field(Vec::new(), Visibility::Inherited)?),
             "error" => {
                 self.expect(":", "write `error: Type;`")?;
-                settings.error.replace(self.ty()?).is_some()
+                settings.error = Some(self.ty()?);
             }
-            _ => {
-                settings.asserts.push(self.assert(start)?);
-                false
-            }
-        };
-        if repeated {
-            self.errors.error(span, format!("`{keyword}` is set twice"), "keep one, or merge them");
+            _ => settings.asserts.push(self.assert(start)?),
         }
         if is_enum { Ok(()) } else { self.semicolon() }
     }
 
-    /// Keeps the variants that parse, so that rules which name them get no errors of their own.
     fn variants(&mut self) -> Checked<Vec<Variant>> {
+        const SHAPE: &str = "list them as in an enum: `{ A, B(u8), C { n: u8 } }`";
         let Some(group) = self.group(Delimiter::Brace) else {
-            return Err(self.expected("`{`", "list them as in an enum: `{ A, B(u8) }`"));
+            return Err(self.expected("`{`", SHAPE));
         };
         let mut inner = self.inside(&group);
         let mut variants = Vec::new();
         while !inner.is_empty() {
+            let start = inner.position;
             let tokens = inner.until(|cursor| cursor.at(","));
             inner.skip(1);
             let parser = Punctuated::<Variant, Token![,]>::parse_terminated;
-            match inner.rust(parser, &tokens) {
+            match inner.rust(parser, &tokens, "variant", SHAPE) {
                 Ok(parsed) => variants.extend(parsed),
-                Err(_) => variants
-                    .extend(tokens.into_iter().filter_map(|token| syn::parse2(token.into()).ok())),
+                Err(_) => inner.leave_out(start, |word| !is_variable(word)),
             }
         }
         Ok(variants)

@@ -21,4 +21,7 @@ pub use machine::{MAX_DEPTH, split_runtime};
 pub use pattern::{Alternative, Pattern, Shape};
 pub use spelling::{spell, unraw};
 pub use tree::*;
-pub use types::{is_mutable_reference, name_anonymous_types, type_name, type_path, words_in};
+pub use types::{
+    PRIMITIVES, is_certainly_lent, is_mutable_reference, name_anonymous_types, type_name,
+    type_path, words_in,
+};

@@ -81,7 +81,7 @@ impl Cursor<'_> {
             let help = "move it before the arrow: `on Event if condition => Target;`";
             return Err(self.errors.error(
                 self.span(),
-                "the condition comes before the target",
+                "the condition must come before the target",
                 help,
             ));
         }
@@ -90,7 +90,7 @@ impl Cursor<'_> {
             let help = "write `=> Target do { … }`";
             return Err(self.errors.error(
                 self.span(),
-                "the target comes before the `do` block",
+                "the target must come before the `do` block",
                 help,
             ));
         }
@@ -103,7 +103,11 @@ impl Cursor<'_> {
         if rule.code.is_none() && !matches!(rule.action, Action::Match { .. }) {
             self.semicolon()?;
         }
-        self.check_form(rule, has_goal)
+        let form = self.check_form(rule, has_goal);
+        if form.is_err() {
+            (rule.moves, rule.action) = (Vec::new(), Action::Goal(Goal::Stay));
+        }
+        form
     }
 
     /// `initial`, `while`, `defer` and a history's default allow less than other rules.
@@ -317,7 +321,7 @@ impl Cursor<'_> {
 
     fn delay(&mut self) -> Checked<Code> {
         let start = self.position;
-        self.expression("a delay", "write, for one, `after 250ms => Idle;`", |cursor| {
+        self.expression("a delay", "write something like `after 250ms => Idle;`", |cursor| {
             // An `if` that follows an operand starts the rule's condition.
             let follows_operand = cursor.previous().is_some_and(|token| {
                 !matches!(token, TokenTree::Punct(_)) && !is_word(token, "else")

@@ -8,8 +8,14 @@ use syn::parse::Parse;
 use syn::{Attribute, Type, Visibility};
 
 use super::Field;
-use super::cursor::{Cursor, is};
-use crate::diagnostic::{Checked, Diagnostics};
+use super::cursor::{Cursor, is, is_variable};
+use crate::diagnostic::{ARGUMENTS, Checked, Diagnostics};
+
+/// The names of Rust's own types.
+pub const PRIMITIVES: &[&str] = &[
+    "bool", "char", "str", "u8", "u16", "u32", "u64", "u128", "usize", "i8", "i16", "i32", "i64",
+    "i128", "isize", "f32", "f64",
+];
 
 impl Cursor<'_> {
     pub fn attributes(&mut self) -> Vec<Attribute> {
@@ -21,7 +27,8 @@ impl Cursor<'_> {
             return Vec::new();
         }
         let tokens = self.since(start).to_vec();
-        self.rust(Attribute::parse_outer, &tokens).unwrap_or_default()
+        self.rust(Attribute::parse_outer, &tokens, "attribute", "write `#[name]` or `#[name(…)]`")
+            .unwrap_or_default()
     }
 
     pub fn visibility(&mut self) -> Visibility {
@@ -32,7 +39,8 @@ impl Cursor<'_> {
         }
         self.group(Delimiter::Parenthesis);
         let tokens = self.since(start).to_vec();
-        self.rust(Visibility::parse, &tokens).unwrap_or(Visibility::Inherited)
+        self.rust(Visibility::parse, &tokens, "visibility", "write `pub` or `pub(crate)`")
+            .unwrap_or(Visibility::Inherited)
     }
 
     pub fn ty(&mut self) -> Checked<Type> {
@@ -47,7 +55,7 @@ impl Cursor<'_> {
         if tokens.is_empty() {
             return Err(self.expected("a type", "write `name: Type`"));
         }
-        self.rust(Type::parse, &tokens)
+        self.rust(Type::parse, &tokens, "type", "write one Rust type, and then `,` or `;`")
     }
 
     /// `name: Type`
@@ -75,10 +83,14 @@ impl Cursor<'_> {
         let mut params = Vec::new();
         while !inner.is_empty() {
             let (attrs, vis) = (inner.attributes(), inner.visibility());
-            let Ok(param) = inner.field(attrs, vis) else { break };
-            params.push(param);
-            if !inner.is_empty() && inner.expect(",", "separate arguments with commas").is_err() {
-                break;
+            let read = inner.field(attrs, vis).map(|param| params.push(param));
+            if read.is_err()
+                || (!inner.is_empty()
+                    && inner.expect(",", "separate arguments with commas").is_err())
+            {
+                inner.until(|_| false);
+                inner.leave_out(0, is_variable);
+                inner.errors.leave_out(ARGUMENTS);
             }
         }
         params
@@ -153,6 +165,15 @@ pub fn is_mutable_reference(ty: &Type) -> bool {
         Type::Group(group) => is_mutable_reference(&group.elem),
         Type::Reference(reference) => reference.mutability.is_some(),
         _ => false,
+    }
+}
+
+/// Whether a type can be passed on again and again, as a reference or a primitive can.
+pub fn is_certainly_lent(ty: &Type) -> bool {
+    match ty {
+        Type::Group(group) => is_certainly_lent(&group.elem),
+        Type::Reference(_) => true,
+        _ => type_name(ty).is_some_and(|name| PRIMITIVES.iter().any(|primitive| name == primitive)),
     }
 }
 

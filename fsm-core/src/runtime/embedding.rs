@@ -136,6 +136,9 @@ impl<Host, Child: FromHost<Host>> Route<Host, Child> for Convert {
     }
 }
 
+/// Wraps a child's final in a `match`, so that rustc's "not covered" says what is missing.
+pub struct NoDoneRuleFor<Final>(pub Final);
+
 /// The clock of a child that a host with the clock `Host` can drive.
 #[diagnostic::on_unimplemented(
     message = "the embedded machine's clock is `{Self}`, but its host's is `{Host}`",
@@ -176,7 +179,16 @@ impl<HostError> Escalate<HostError> for () {
     }
 }
 
-impl<ChildError, HostError: From<ChildError>> Escalate<HostError> for Option<ChildError> {
+#[diagnostic::on_unimplemented(
+    message = "the embedded machine fails with `{ChildError}`, which does not convert to its host's `{Self}`",
+    label = "give both the same `error` type, or implement `From<{ChildError}>` for `{Self}`"
+)]
+pub trait FromChild<ChildError>: From<ChildError> {}
+
+#[diagnostic::do_not_recommend]
+impl<ChildError, HostError: From<ChildError>> FromChild<ChildError> for HostError {}
+
+impl<ChildError, HostError: FromChild<ChildError>> Escalate<HostError> for Option<ChildError> {
     #[inline]
     fn escalate(self) -> Option<HostError> {
         self.map(HostError::from)

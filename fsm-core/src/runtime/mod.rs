@@ -2,6 +2,7 @@
 #![allow(missing_docs)]
 
 mod command;
+mod demands;
 mod embedding;
 mod limits;
 mod marks;
@@ -13,8 +14,10 @@ mod way_back;
 pub use crate::clock::{NEVER, Span};
 pub use crate::machine::TakesArguments;
 pub use command::{Command, Failure, Handling, Reply};
+pub use demands::{Chosen, Lent, step};
 pub use embedding::{
-    ByConversion, ByIdentity, ByIgnoring, CannotFail, Escalate, Follows, Route, Routes, Share,
+    ByConversion, ByIdentity, ByIgnoring, CannotFail, Escalate, Follows, NoDoneRuleFor, Route,
+    Routes, Share,
 };
 pub use limits::{Steps, any, interrupted, unforeseen};
 pub use marks::{Leaving, Polled};

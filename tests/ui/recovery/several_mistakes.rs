@@ -7,19 +7,22 @@ fsm::fsm! {
 
         state Closed {
             enter { let _: u8 = "closed"; }
+            exit { unknown_function() }
             on Opn => Opened(1);
         }
         state Opened(width: u8) {
-            on Close => Closd;
-            after 3 => Closed;
+            on Close => Closd do { log[0] = width }
+            when *width > 9 -> Closed;
         }
     }
 }
 
 fn main() {
+    use DoorState::*;
+
     let mut log = Vec::new();
     let mut door = Door::new(&mut log);
     door.handle(DoorEvent::Open, &mut log);
-    assert_eq!(door.state(), DoorState::Opened);
+    assert_eq!(door.state(), Opened);
     assert_eq!(door.as_opened().map(|opened| opened.width), Some(1));
 }

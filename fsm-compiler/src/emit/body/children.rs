@@ -4,6 +4,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
 
 use super::Body;
+use crate::emit::diagnostics::{blaming, placed};
 use crate::emit::names::Part;
 use crate::emit::{Emitter, some};
 use crate::lower::{ChildCommand, Flag, Ops, Test};
@@ -11,7 +12,11 @@ use crate::model::{Embed, Name, Rule, RuleId, StateId};
 
 /// Generated tokens that errors will show at the embedded machine's name.
 fn at(embed: &Embed) -> Span {
-    Span::call_site().located_at(embed.site.start)
+    blaming(embed.site.start)
+}
+
+fn waiting(embed: &Embed) -> Option<TokenStream> {
+    embed.is_async.then(|| quote_spanned!(at(embed)=> .await))
 }
 
 impl Emitter<'_> {
@@ -81,8 +86,21 @@ impl Body<'_> {
         quote_spanned!(at(embed)=> (#(#values,)*))
     }
 
+    /// The child's context. One call checks it everywhere, so that a mistake in it shows once.
+    fn context(&self, embed: &Embed) -> TokenStream {
+        let (create, context) = (self.creator(embed), self.tuple(&embed.context, embed));
+        quote_spanned!(at(embed)=> #create::lend(#context))
+    }
+
+    fn creator(&self, embed: &Embed) -> TokenStream {
+        let (fsm, ty) = (self.e.fsm, &embed.machine);
+        let create = if embed.is_async { quote!(CreateAsync) } else { quote!(Create) };
+        let create = placed(quote!(#fsm::#create<_, _>), at(embed));
+        quote_spanned!(at(embed)=> <#ty as #create>)
+    }
+
     fn escalate(&self, failure: &TokenStream, embed: &Embed) -> TokenStream {
-        let rt = &self.e.rt;
+        let (rt, failure) = (placed(&self.e.rt, at(embed)), placed(failure, at(embed)));
         let Some(error) = &self.e.chart.error else {
             return quote_spanned!(at(embed)=> #rt::CannotFail::cannot_fail(#failure););
         };
@@ -92,18 +110,11 @@ impl Body<'_> {
 
     pub(super) fn start_child(&self, state: StateId) -> TokenStream {
         let Some(embed) = &self.e.chart[state].embed else { return TokenStream::new() };
-        let (fsm, rt, ty, child) =
-            (self.e.fsm, &self.e.rt, &embed.machine, self.handle(state, Part::Child));
-        let (create, wait) = if embed.is_async {
-            (quote!(CreateAsync), quote!(.await))
-        } else {
-            (quote!(Create), quote!())
-        };
-        let (prelude, arguments, context) = (
-            self.lend(state, embed, true),
-            self.tuple(&embed.args, embed),
-            self.tuple(&embed.context, embed),
-        );
+        let (rt, child) = (&self.e.rt, self.handle(state, Part::Child));
+        let (prelude, wait) = (self.lend(state, embed, true), waiting(embed));
+        let (create, arguments, context) =
+            (self.creator(embed), self.tuple(&embed.args, embed), self.context(embed));
+        let start = quote_spanned!(at(embed)=> #create::start(#arguments, #context));
         let (escalate, coverage) =
             (self.escalate(&quote!(failure), embed), self.coverage(state, embed));
         let catch_up = self.e.layout.keeps_time.then(|| {
@@ -111,7 +122,7 @@ impl Body<'_> {
             quote!(if work.late > 0 { #perform; })
         });
         quote! {
-            let (mut #child, failure) = { #prelude <#ty as #fsm::#create<_, _>>::start(#arguments, #context) #wait };
+            let (mut #child, failure) = { #prelude #start #wait };
             #escalate #coverage #catch_up
         }
     }
@@ -124,33 +135,29 @@ impl Body<'_> {
         }
         let (covered, pattern) = (
             chart.rules_of(state).flat_map(|(_, rule)| self.e.endings_of(rule, embed)),
-            some(quote!(needs_a_done_rule)),
+            some(quote!(ending)),
         );
-        let finished = quote_spanned!(at(embed)=> needs_a_done_rule);
-        Some(
-            quote!(if let #pattern = #fsm::Machine::ending(&#child) { match #finished { #(#covered => {})* } }),
-        )
+        let rt = placed(&self.e.rt, at(embed));
+        let check = quote_spanned!(at(embed)=> match #rt::NoDoneRuleFor(ending) { #(#rt::NoDoneRuleFor(#covered) => {})* });
+        Some(quote!(if let #pattern = #fsm::Machine::ending(&#child) { #check }))
     }
 
     /// An expression that runs a command and gives its `Handling`.
     fn perform(&self, state: StateId, embed: &Embed, command: &TokenStream) -> TokenStream {
         let (fsm, ty, late, work) =
             (self.e.fsm, &embed.machine, self.late(), self.e.child_work(state));
-        let (run, wait) = if embed.is_async {
-            (quote!(RunAsync), quote!(.await))
-        } else {
-            (quote!(Run), quote!())
-        };
-        let (prelude, context, child) = (
-            self.lend(state, embed, false),
-            self.tuple(&embed.context, embed),
-            self.handle(state, Part::Child),
-        );
+        let (run, wait) =
+            (if embed.is_async { quote!(RunAsync) } else { quote!(Run) }, waiting(embed));
+        let (prelude, context, child) =
+            (self.lend(state, embed, false), self.context(embed), self.handle(state, Part::Child));
         let child = if self.is_entering(state) { quote!(&mut #child) } else { quote!(#child) };
         let escalate = self.escalate(&quote!(reply.failure), embed);
+        let (run, child) = (placed(quote!(#fsm::#run<_>), at(embed)), placed(child, at(embed)));
+        let call = quote_spanned!(at(embed)=> <#ty as #run>::perform(#child, #command, #late, &mut work.#work, context));
+        // The context is checked first, so that rustc finds nothing to add about the call.
         quote!({
             #prelude
-            let reply = <#ty as #fsm::#run<_>>::perform(#child, #command, #late, &mut work.#work, #context) #wait;
+            let reply = match #context { context => #call #wait };
             #escalate
             reply.handling
         })
@@ -197,14 +204,18 @@ impl Body<'_> {
             use #rt::{ByConversion as _, ByIdentity as _, ByIgnoring as _};
             let route = (&&&#rt::Routes::<#host_event, #child_event>::ANY).route();
         };
-        let located = quote_spanned!(at(embed)=> route);
+        let (located, there) = (quote_spanned!(at(embed)=> route), placed(rt, at(embed)));
+        let types = quote!(::<#host_event, #child_event>::);
+        let split = quote_spanned!(at(embed)=> #there::Route #types split(#located, event));
+        let join = quote_spanned!(at(embed)=> #there::Route #types join(#located, given, rest));
+        let share = quote_spanned!(at(embed)=> #there::Share #types share(#located, &event));
         let statements = match command {
             ChildCommand::Hand => quote! {
                 #route
-                event = match #rt::Route::<#host_event, #child_event>::split(#located, event) {
+                event = match #split {
                     ::core::result::Result::Ok((given, rest)) => {
                         #run
-                        match handling.map(|given| #rt::Route::<#host_event, #child_event>::join(#located, given, rest)) {
+                        match handling.map(|given| #join) {
                             #rt::Handling::Unhandled(event) => event,
                             taken => return taken,
                         }
@@ -214,7 +225,7 @@ impl Body<'_> {
             },
             ChildCommand::Share => quote! {
                 #route
-                if let ::core::option::Option::Some(given) = #rt::Share::<#host_event, #child_event>::share(#located, &event) {
+                if let ::core::option::Option::Some(given) = #share {
                     #run
                     match handling { #note #rt::Handling::Full(_, machine) => return #rt::Handling::Full(event, machine), _ => {} }
                 }

@@ -6,6 +6,7 @@ use syn::spanned::Spanned;
 
 use super::Body;
 use super::scope::Needs;
+use crate::emit::diagnostics::{blaming, placed};
 use crate::emit::names::Part;
 use crate::emit::some;
 use crate::lower::{Arguments, ProcId, Signature, Slot};
@@ -49,7 +50,7 @@ impl Body<'_> {
     /// Placed at the argument's type, so that a missing `Clone` is reported there, once.
     fn cloned(&self, data: DataId, reference: &TokenStream) -> TokenStream {
         let (rt, ty) = (&self.e.rt, &self.e.chart[data].field.ty);
-        quote_spanned!(proc_macro2::Span::call_site().located_at(ty.span())=> <#ty as #rt::Remembered>::again(#reference))
+        quote_spanned!(blaming(ty.span())=> <#ty as #rt::Remembered>::again(#reference))
     }
 
     pub(super) fn save_arguments(&self, state: StateId) -> TokenStream {
@@ -118,7 +119,7 @@ impl Body<'_> {
     pub(super) fn exit(&mut self, state: StateId, code: &Code) -> TokenStream {
         let borrow = self.borrow(&self.needs([code]));
         let names = code.uses.iter().map(|used| match used.name {
-            crate::model::Name::Data(_) => self.name_value(used.name),
+            crate::model::Name::Data(_) => self.name_value(used),
             lent => quote::ToTokens::to_token_stream(&self.e.lent(lent).0),
         });
         let elapsed = code.reads_stopwatch().then(|| self.elapsed(state)).into_iter();
@@ -143,8 +144,10 @@ impl Body<'_> {
                 match delay.time_literal().map(Literal::i64_unsuffixed) {
                     Some(nanos) => quote!(<#clock as #fsm::Seconds>::exact(#nanos)),
                     None => {
-                        let delay = this.expression(delay);
-                        quote!(<#clock as #fsm::Clock>::delay(#delay))
+                        let (at, delay) =
+                            (blaming(delay.source.site.start), this.expression(delay));
+                        let fsm = placed(fsm, at);
+                        quote_spanned!(at=> <#clock as #fsm::Clock>::delay(#delay))
                     }
                 }
             });

@@ -10,15 +10,19 @@ mod table;
 use std::collections::BTreeSet;
 
 use proc_macro2::{Ident, Literal, TokenStream};
-use quote::{ToTokens, quote};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::spanned::Spanned;
 
 use super::Emitter;
+use super::diagnostics::{blaming, placed};
 use super::names::ident;
 use crate::lower::{
     BodyKind, ChildCommand, Flag, Op, Proc, ProcId, Program, Signature, Subject, Test, Value, any,
     size, visit,
 };
 use crate::model::{ChoiceId, Code, Name, ROOT, RuleId, StateId, Trigger};
+
+use crate::syntax::is_certainly_lent;
 
 /// A pass of the poll up to this size is worth having twice in the machine code.
 const SMALL_POLL: usize = 200;
@@ -103,6 +107,18 @@ impl Emitter<'_> {
         }
     }
 
+    /// Passes context on. Where it may not be `Copy`, that is reported at its type, once.
+    fn lend_on(&self, name: Name) -> TokenStream {
+        match (name, self.lent(name)) {
+            (Name::Context(_), (lent, Some(ty))) if !is_certainly_lent(ty) => {
+                let at = blaming(ty.span());
+                let rt = placed(&self.rt, at);
+                quote_spanned!(at=> #rt::Lent::lend(&(#lent)))
+            }
+            (_, (lent, _)) => lent.to_token_stream(),
+        }
+    }
+
     pub(super) fn lent_param(&self, name: Name, is_read: bool) -> TokenStream {
         let ((name, ty), allow) = (self.lent(name), allow_unused(is_read));
         quote!(#allow #name: #ty,)
@@ -119,7 +135,7 @@ impl Emitter<'_> {
             return TokenStream::new();
         };
         let (name, lent) =
-            (&self.names.procs[id.0], effects.lent.keys().map(|name| self.lent(*name).0));
+            (&self.names.procs[id.0], effects.lent.keys().map(|name| self.lend_on(*name)));
         let step = effects.ticks.then(|| quote!(step,));
         let polled = (effects.polls && *signature == Signature::Picks).then(|| quote!(polled,));
         let (work, wait) =

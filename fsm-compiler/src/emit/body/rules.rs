@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use proc_macro2::{Ident, Literal, TokenStream};
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use super::{Body, subject_name};
+use crate::emit::diagnostics::{blaming, placed};
 use crate::emit::names::Part;
 use crate::emit::{none, some};
 use crate::lower::{Cell, Op, Ops, Signature, Test, ZoneId};
@@ -105,9 +106,10 @@ impl Body<'_> {
         let chart = self.e.chart;
         let Goal::Goto(id) = &chart[choice].goal else { return quote!(false) };
         let children = chart.goto_targets(chart[choice.0].state).map(|child| self.e.id_of(child));
-        let (pattern, ty, id) =
-            (some(quote!(chosen @ (#(#children)|*))), &self.e.names.id, self.tested(id));
-        quote!(let #pattern = ::core::convert::Into::<::core::option::Option<#ty>>::into(#id))
+        let (pattern, at) =
+            (some(quote!(chosen @ (#(#children)|*))), blaming(id.source.site.start));
+        let (rt, ty, id) = (placed(&self.e.rt, at), &self.e.names.id, self.tested(id));
+        quote_spanned!(at=> let #pattern = #rt::Chosen::<#ty>::chosen(#id))
     }
 
     pub(super) fn choose(&mut self, rule: RuleId, arms: &[Ops]) -> TokenStream {

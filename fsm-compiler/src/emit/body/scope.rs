@@ -6,6 +6,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 
 use super::{Body, allow_unused};
+use crate::emit::diagnostics::{blaming, placed};
 use crate::emit::names::{Names, Part};
 use crate::lower::Signature;
 use crate::model::{Code, DataId, Ending, Name, ROOT, StateId, Trigger, Use};
@@ -87,10 +88,11 @@ impl Body<'_> {
     }
 
     /// What to pass or bind for a name.
-    pub(super) fn name_value(&self, name: Name) -> TokenStream {
+    pub(super) fn name_value(&self, &Use { name, mention, .. }: &Use) -> TokenStream {
         if let Name::Data(data) = name {
+            // A conflict between two borrows shows where the code mentions the name.
             let place = self.data_place(data);
-            return quote!(&mut #place);
+            return placed(quote!(&mut #place), mention);
         }
         let (lent, ty) = self.e.lent(name);
         if ty.is_some_and(is_mutable_reference) { quote!(&mut *#lent) } else { quote!(#lent) }
@@ -148,11 +150,11 @@ impl Body<'_> {
             .collect();
         uses.sort_by_key(|used| (used.name, !used.is_read));
         uses.dedup_by_key(|used| used.name);
-        for Use { name, ident, is_read } in
+        for used @ Use { name, ident, is_read, .. } in
             uses.iter().filter(|used| !matches!(used.name, Name::Ending(_)))
         {
             if matches!(name, Name::Data(_)) || self.e.lent(*name).0 != Some(ident) {
-                let (allow, value) = (allow_unused(*is_read), self.name_value(*name));
+                let (allow, value) = (allow_unused(*is_read), self.name_value(used));
                 prelude.extend(quote!(#allow let #ident = #value;));
             }
         }
@@ -183,7 +185,8 @@ impl Body<'_> {
             Names::final_accessor(name),
         );
         let pattern = quote_spanned!(name.span()=> (#(#places,)* #rest));
-        Some(quote!(#[allow(unused_variables)] let #pattern = #child.#method();))
+        let (at, child) = (blaming(name.span()), placed(child, name.span()));
+        Some(quote_spanned!(at=> #[allow(unused_variables)] let #pattern = #child.#method();))
     }
 
     /// An expression, with its names defined.
