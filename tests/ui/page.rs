@@ -41,7 +41,10 @@ fn entry(case: &Paragraph, messages: &[Message]) -> String {
     texts.dedup();
     let mut lines: Vec<_> = texts.into_iter().flatten().cloned().collect();
     for (written, mended) in case.written.lines().zip(case.mended.lines()) {
-        let shown = |sign, line: &str| format!("{sign}   {}", line[margin..].trim_end());
+        let same = written.chars().zip(mended.chars()).take_while(|(a, b)| a == b).count();
+        let shown = |sign, line: &str| {
+            format!("{sign}   {}", &shortened(line, same)[margin..]).trim_end().to_owned()
+        };
         if written == mended {
             lines.push(shown(' ', written));
         } else {
@@ -50,4 +53,13 @@ fn entry(case: &Paragraph, messages: &[Message]) -> String {
         }
     }
     lines.join("\n") + "\n"
+}
+
+/// A chart that passes a limit is too long to show whole, so this keeps its start and its fix.
+fn shortened(line: &str, fix: usize) -> String {
+    if line.len() <= 120 {
+        return line.to_owned();
+    }
+    let part = |start, length| line.chars().skip(start).take(length).collect::<String>();
+    format!("{} … {} …", part(0, 40), part(fix.saturating_sub(10), 30))
 }

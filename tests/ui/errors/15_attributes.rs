@@ -14,7 +14,7 @@ fsm::fsm! {
     #[fsm(queue = 0)] machine Number {}
     // fix: `0` -> `4`
 
-    #[fsm(typestate = true)] machine Valued { state A; }
+    #[fsm(typestate = true)] machine Valued { events { Go } state A { on Go => A; } }
     // fix: ` = true` -> ``
 
     #[fsm(observer)] machine Watched { context log: &mut Log; state A; }

@@ -4,7 +4,7 @@
 
 fsm::fsm! {
 
-    machine Argument { state A { when go() => B("one"); } state B(n: u8); }
+    machine Argument { state A { when go() => B("one"); } final B(n: u8); }
     // fix: `"one"` -> `1`
 
     machine Borrowed { let n: u8 = 0; state A { when n > 3 => A; } }

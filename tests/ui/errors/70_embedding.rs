@@ -15,9 +15,8 @@ fsm::fsm! {
     // fix: `A::Resting` -> `A`
 
     machine Temper { state Calm { when go() => Fleeing; } }
-    machine Sheep { state Grazing = Temper; state Fleeing; }
-    // fix: `=> Fleeing; }` -> `=> Spooked; } final Spooked;`
-    // fix: `Temper;` -> `Temper { done Spooked => Fleeing; }`
+    machine Sheep { state Grazing = Temper { done => Fleeing; } final Fleeing; }
+    // fix: `go() => Fleeing; }` -> `go() => Spooked; } final Spooked;`
 
     machine Game { state On { when go() => Won; when go() => Lost; } final Won; final Lost; }
     machine Arcade { state A = Game { done Won => A; } }
