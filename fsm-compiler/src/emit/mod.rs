@@ -82,8 +82,14 @@ pub(crate) fn emit(compiled: &Compiled, fsm: &TokenStream, reader: Reader) -> To
     if reader == Reader::Rustc && !compiled.left_out.is_empty() {
         return [diagnostics, emitter.stand_in(compiled, &behaviour)].into_iter().collect();
     }
+    // To complete, rust-analyzer expands twice, with and without a word at the cursor, and needs
+    // the two to agree up to there. So the code comes first, and the errors last.
+    let (outline, behaviour) = match reader {
+        Reader::Editor => (emitter.implement(&behaviour), TokenStream::new()),
+        Reader::Rustc => (TokenStream::new(), behaviour),
+    };
     let parts = [
-        diagnostics,
+        outline,
         emitter.machine(),
         emitter.event_enum(),
         emitter.views(),
@@ -94,6 +100,7 @@ pub(crate) fn emit(compiled: &Compiled, fsm: &TokenStream, reader: Reader) -> To
         emitter.ids(),
         emitter.traits(),
         compiled.typestate.iter().map(|successors| emitter.typestate(successors)).collect(),
+        diagnostics,
     ];
     parts.into_iter().collect()
 }

@@ -3,13 +3,20 @@
 //! With errors in the chart, it lets rustc report the mistakes in the code in the same build. For
 //! an editor, it defines each name once, in scopes that nest as the states do.
 
-use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use std::collections::BTreeSet;
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, format_ident, quote};
 
 use super::Emitter;
+use super::names::ident;
 use crate::Reader;
 use crate::lower::Subject;
-use crate::model::{Choice, Code, End, Field, Goal, Name, Observer, ROOT, Rule, StateId, Trigger};
+use crate::model::{
+    Choice, Code, End, Field, Goal, HistoryId, Name, Observer, ROOT, Rule, StateId, Trigger,
+};
+
+use crate::syntax::unraw;
 
 struct Outline<'a> {
     emitter: &'a Emitter<'a>,
@@ -30,29 +37,38 @@ impl Emitter<'_> {
             .map(|Field { name, ty, .. }| quote!(#name: #ty));
         let references = (reader == Reader::Editor).then(|| outline.references());
         let states = outline.state(ROOT);
-        quote!(#[allow(unused, irrefutable_let_patterns, clippy::all)] #asyncness fn #name(#(#lent),*) { #references #states })
+        quote!(#[allow(unused, irrefutable_let_patterns, clippy::all)] #asyncness fn #name(#(#lent),*) { #states #references })
     }
 }
 
 impl Outline<'_> {
-    /// Lets an editor go from a target to its state.
+    /// Lets an editor go from a target to its state, and complete a name that is not known yet.
     fn references(&self) -> TokenStream {
         let Emitter { chart, names, .. } = self.emitter;
-        let history = |id: usize, span| proc_macro2::Ident::new(&format!("History{id}"), span);
-        let histories = chart
-            .histories
-            .iter()
-            .enumerate()
-            .map(|(id, declared)| history(id, declared.name.span()));
-        let references = chart.references.iter().map(|(end, token)| match end {
-            End::State(state) => {
-                let (ty, mut variant) = (&names.id, names.states[state.0].id.clone());
-                variant.set_span(token.span());
-                quote!(#ty::#variant)
-            }
-            End::History(id) => history(id.0, token.span()).into_token_stream(),
+        let respanned = |name: &Ident, token: &Ident| {
+            let mut name = name.clone();
+            name.set_span(token.span());
+            name
+        };
+        // A state whose id has a prefix needs a definition under its own name, as a history does.
+        let own_module = |end: End| match end {
+            End::State(state) if names.states[state.0].id == chart[state].name => None,
+            End::State(state) => Some((format_ident!("state_{}", state.0), &chart[state].name)),
+            End::History(id) => Some((format_ident!("history_{}", id.0), &chart[id].name)),
+        };
+        let histories = (0..chart.histories.len()).map(|id| End::History(HistoryId(id)));
+        let ends = chart.state_ids().skip(1).map(End::State).chain(histories);
+        let (modules, defined): (Vec<_>, Vec<_>) = ends.clone().filter_map(own_module).unzip();
+        let references = chart.references.iter().map(|(end, token)| {
+            let owner = own_module(*end).map_or_else(|| names.id.clone(), |(module, _)| module);
+            let name = respanned(chart.end_name(*end), token);
+            quote!(#owner::#name;)
         });
-        quote!({ #(struct #histories;)* #(#references;)* })
+        let signals = chart.signals.iter().map(|signal| &signal.ident);
+        let states = candidates(&chart.unknown_states, ends.map(|end| chart.end_name(end)));
+        let messages =
+            candidates(&chart.unknown_messages, chart.event_names().into_iter().chain(signals));
+        quote!({ #(mod #modules { pub struct #defined; })* #(#references)* #states #messages })
     }
 
     /// Apart from all else, so that what it moves is missed nowhere.
@@ -62,7 +78,7 @@ impl Outline<'_> {
     }
 
     fn is_shown(&self, code: &Code) -> bool {
-        !code.source.tokens.is_empty() && (self.reader == Reader::Editor || !code.damaged)
+        self.reader == Reader::Editor || !(code.damaged || code.source.tokens.is_empty())
     }
 
     fn block(&self, code: &Code) -> Option<TokenStream> {
@@ -187,6 +203,23 @@ impl Outline<'_> {
                 .zip(chart.arguments(*state))
                 .filter_map(|(value, data)| self.value(value, &chart[*data].field.ty))
         });
-        goto.into_iter().chain([moves.clone()]).chain(code).chain(arguments).collect()
+        let unplaced = choice.unplaced.iter().filter(|_| self.reader == Reader::Editor);
+        let unplaced = unplaced.map(|value| quote!(let _: _ = #value;));
+        goto.into_iter()
+            .chain([moves.clone()])
+            .chain(code)
+            .chain(arguments)
+            .chain(unplaced)
+            .collect()
     }
+}
+
+/// Puts each unknown name where an editor offers the `known` ones, and nothing else.
+fn candidates<'a>(
+    unknown: &[Ident],
+    known: impl Iterator<Item = &'a Ident>,
+) -> Option<TokenStream> {
+    unknown.first()?;
+    let known: BTreeSet<_> = known.map(|name| ident(&unraw(name))).collect();
+    Some(quote!({ mod chart { #(pub struct #known;)* } #(chart::#unknown;)* }))
 }

@@ -59,6 +59,8 @@ pub(crate) fn build(machine: syntax::Machine, errors: &mut Diagnostics) -> Chart
         data: Vec::new(),
         claims: Vec::new(),
         references: Vec::new(),
+        unknown_states: Vec::new(),
+        unknown_messages: Vec::new(),
     };
     let mut builder = Builder {
         chart,

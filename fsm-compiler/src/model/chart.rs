@@ -83,6 +83,10 @@ pub struct Chart {
     pub claims: Vec<Claim>,
     /// Every state or history that a rule or claim names, with the token that names it.
     pub references: Vec<(super::End, Ident)>,
+    /// Names that should be a state's and are not, for an editor to complete.
+    pub unknown_states: Vec<Ident>,
+    /// The same for events and signals.
+    pub unknown_messages: Vec<Ident>,
 }
 
 /// Who is told of each step.

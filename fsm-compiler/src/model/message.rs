@@ -223,6 +223,7 @@ impl Builder<'_> {
             }
             Events::Enum { .. } | Events::Values(_) => Ok(Message::AnyEvent),
             Events::None | Events::Declared { .. } => {
+                self.chart.unknown_messages.push(name.clone());
                 self.errors.unless_left_out(&word)?;
                 self.errors.unless_left_out("events")?;
                 let signals = self.chart.signals.iter().map(|signal| &signal.ident);

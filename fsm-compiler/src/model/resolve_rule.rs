@@ -162,7 +162,7 @@ impl Builder<'_> {
         span: Span,
         scope: &Scope,
     ) -> Choice {
-        let state = scope.state;
+        let (state, mut unplaced) = (scope.state, Vec::new());
         let (site, resolved) = match goal {
             syntax::Goal::Stay => (span.into(), Ok((Goal::Stay, Vec::new()))),
             syntax::Goal::Previous(span) => (span.into(), self.previous(state, span)),
@@ -173,12 +173,18 @@ impl Builder<'_> {
                 (id.source.site, Ok((Goal::Goto(Box::new(id)), units)))
             }
             syntax::Goal::Target { paths, reenter, site } => {
+                let arguments =
+                    paths.iter().flat_map(|path| &path.0).flat_map(|segment| &segment.args);
+                let arguments = arguments.flatten().map(|code| code.tokens.clone()).collect();
                 let resolved = self.target(paths, reenter, is_entry, site, scope);
+                if resolved.is_err() {
+                    unplaced = arguments;
+                }
                 (site, resolved.map(|(target, units)| (Goal::Target(target), units)))
             }
         };
         let (goal, units) = resolved.unwrap_or((Goal::Stay, Vec::new()));
-        Choice { arm, goal, units, site }
+        Choice { arm, goal, units, site, unplaced }
     }
 
     fn previous(&mut self, state: StateId, span: Span) -> Checked<(Goal, Vec<Unit>)> {
@@ -216,8 +222,13 @@ impl Builder<'_> {
         let Rule { state, head, tail, lints, .. } = &self.chart[held_by];
         let (state, head, tail, lints, site) =
             (*state, head.clone(), tail.clone(), lints.clone(), self.chart[held_by].site());
-        let inside =
-            |goal, site| Choice { arm: None, goal, units: vec![Unit::Inside(state)], site };
+        let inside = |goal, site| Choice {
+            arm: None,
+            goal,
+            units: vec![Unit::Inside(state)],
+            site,
+            unplaced: Vec::new(),
+        };
         let errors_before = self.errors.met;
         let choice = match otherwise {
             None => inside(Goal::Start, site),
@@ -357,6 +368,7 @@ impl Builder<'_> {
             ));
         }
         scope.aliases.extend(aliases.map(|(alias, index)| (alias, Name::Data(arguments[index]))));
+        self.chart.references.push((super::End::State(found), name.clone()));
         Ok(Ending::Own(found))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Index;
 
-use proc_macro2::{Ident, Span, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 
 use super::{Chart, Code, DataId, Lints, Matcher, Message, Name, RuleId, StateId, Target, Unit};
 use crate::diagnostic::Site;
@@ -97,6 +97,8 @@ pub struct Choice {
     pub units: Vec<Unit>,
     /// Where the goal is written.
     pub site: Site,
+    /// The arguments of a target that has an error, for an editor.
+    pub unplaced: Vec<TokenStream>,
 }
 
 /// An arm of `=> match`.

@@ -83,7 +83,8 @@ impl Chart {
         if names.is_empty() { name.to_string() } else { format!("{name}({})", names.join(", ")) }
     }
 
-    fn end_name(&self, end: End) -> &Ident {
+    /// The name of a state or a history.
+    pub fn end_name(&self, end: End) -> &Ident {
         match end {
             End::State(state) => &self[state].name,
             End::History(history) => &self[history].name,
@@ -164,6 +165,7 @@ impl Builder<'_> {
     }
 
     fn unknown_state(&mut self, name: &Ident, outer: StateId) -> Reported {
+        self.chart.unknown_states.push(name.clone());
         let (chart, word) = (&self.chart, unraw(name));
         if chart[outer].embed.is_some() {
             let message = format!(
