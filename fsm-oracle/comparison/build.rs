@@ -1,7 +1,8 @@
 //! Writes each random chart into a module, with the glue that makes it a `Subject`.
 //!
-//! `FSM_SEEDS=1000..1400 cargo test -p fsm-comparison` tries other charts.
+//! `FSM_SEEDS=7,1000..1400 cargo test -p fsm-comparison` tries other charts.
 
+use std::collections::BTreeSet;
 use std::error::Error;
 use std::path::PathBuf;
 use std::{env, fs};
@@ -15,10 +16,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=build.rs");
     println!("cargo::rerun-if-env-changed=FSM_SEEDS");
     let seeds = env::var("FSM_SEEDS").unwrap_or_else(|_| USUAL_SEEDS.to_owned());
-    let (first, end) = seeds.split_once("..").ok_or("FSM_SEEDS must be a range, such as 5..6")?;
     let folder = PathBuf::from(env::var("OUT_DIR")?);
     let (mut modules, mut cases) = (String::new(), String::new());
-    for seed in first.parse::<u64>()?..end.parse()? {
+    for seed in parse_seeds(&seeds).ok_or("FSM_SEEDS must look like 5,100..200")? {
         let chart = generate(seed, Features::all() - Features::SAVING);
         let file = folder.join(format!("seed_{seed}.rs"));
         fs::write(&file, format!("use super::*;\n{}{}", chart.source(), glue(&chart)))?;
@@ -27,6 +27,17 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     let index = format!("{modules}pub const CHARTS: &[(u64, Start)] = &[\n{cases}];\n");
     Ok(fs::write(folder.join("charts.rs"), index)?)
+}
+
+fn parse_seeds(list: &str) -> Option<BTreeSet<u64>> {
+    let mut seeds = BTreeSet::new();
+    for part in list.split(',') {
+        match part.split_once("..") {
+            Some((first, end)) => seeds.extend(first.parse::<u64>().ok()?..end.parse().ok()?),
+            None => seeds.extend([part.parse::<u64>().ok()?]),
+        }
+    }
+    Some(seeds)
 }
 
 /// Calls the machine's own methods, as users do, and not those of its traits.

@@ -29,7 +29,7 @@ fn compare_all(format: Option<Format>, least_charts_per_feature: usize) {
         match runs.collect::<Result<Seen, _>>() {
             Ok(seen) => sightings.push(seen),
             Err(story) => {
-                println!("FSM_SEEDS={seed}..{}\n{}{story}\n", seed + 1, chart.source());
+                println!("FSM_SEEDS={seed}\n{}{story}\n", chart.source());
                 mismatches.push(seed);
             }
         }

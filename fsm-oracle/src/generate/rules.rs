@@ -98,13 +98,19 @@ impl Generator {
     /// Moves a token out of a state that the rule leaves, or out of its event, into the target.
     fn add_moves(&mut self, rule: &mut Rule, place: &Place) {
         let chart = &self.chart;
-        // With a region in between, a rule beside this one could want the same token.
-        let regions = chart.lineage(place.state).position(|s| chart.states[s].kind == Kind::Region);
-        let owners = chart.lineage(place.state).take(regions.map_or(usize::MAX, |up| up + 1));
-        let tokens: Vec<_> = owners
-            .filter(|&owner| self.always_leaves(place.state, &rule.goal, owner))
-            .flat_map(|owner| self.data_of(owner, Variable::Token))
-            .collect();
+        let leaves = |state| self.ways_of_leaving(place.state, &rule.goal, state);
+        // A rule that runs beside this one must not need a state that this one takes apart.
+        let region = chart.lineage(place.state).find(|&s| chart.states[s].kind == Kind::Region);
+        let shares_its_step = matches!(
+            rule.trigger,
+            Trigger::On(_) | Trigger::Always | Trigger::Then | Trigger::Catch(_)
+        );
+        if shares_its_step && region.is_some_and(|r| leaves(chart.parent(r)).contains(&true)) {
+            return;
+        }
+        let owners = chart.lineage(place.state).filter(|&owner| !leaves(owner).contains(&false));
+        let tokens: Vec<_> =
+            owners.flat_map(|owner| self.data_of(owner, Variable::Token)).collect();
         rule.moves = self.rng.choice(tokens).filter(|_| self.chance(70));
         if let Some(token) = rule.moves {
             rule.block.push(Statement::Log(self.site(), vec![Value::Read(token)]));
@@ -128,15 +134,18 @@ impl Generator {
         }
     }
 
-    fn always_leaves(&self, source: usize, goal: &Goal, owner: usize) -> bool {
+    /// For each way that a goal can go, whether it leaves `state`.
+    fn ways_of_leaving(&self, source: usize, goal: &Goal, state: usize) -> Vec<bool> {
         match goal {
-            Goal::Stay | Goal::Goto(..) => false,
-            Goal::Previous => owner == source,
-            Goal::Match(_, arms) => arms.iter().all(|a| self.always_leaves(source, &a.goal, owner)),
+            Goal::Stay | Goal::Goto(..) => vec![false],
+            Goal::Previous => vec![state == source],
+            Goal::Match(_, arms) => {
+                arms.iter().flat_map(|arm| self.ways_of_leaving(source, &arm.goal, state)).collect()
+            }
             Goal::Target(paths, reenter) => {
                 let targets: Vec<_> = paths.iter().map(|path| path.state).collect();
                 let scope = self.chart.scope(source, &targets, *reenter);
-                scope.is_some_and(|scope| self.chart.disturbs(&scope, owner))
+                vec![scope.is_some_and(|scope| self.chart.disturbs(&scope, state))]
             }
         }
     }
@@ -221,7 +230,10 @@ impl Generator {
 
     fn initial_target(&mut self, place: &Place, history_odds: u32) -> Goal {
         let history = self.rng.choice(0..self.chart.states[place.state].histories.len());
-        let paths = if history.is_some() && self.chance(history_odds) {
+        // `previous` and `while` run these rules while the state is active, and the reference
+        // does not say what its history holds then.
+        let may_resume = history.is_some() && !self.interruptible.contains(&place.state);
+        let paths = if may_resume && self.chance(history_odds) {
             vec![Path { history, ..bare(place.state) }]
         } else {
             self.inner_paths(place)

@@ -6,7 +6,7 @@ use super::picking::{Destination, Occasion, Pick, Transition};
 use super::{Instance, Outcome, Seen, Shared};
 use crate::model::Trigger;
 
-/// A timer of a state: one of its rules, or else the next one of the machine that it embeds.
+/// A state and one of its rules, or the machine that it embeds, which is written before those.
 type Timer = (usize, Option<usize>);
 
 impl<'c> Instance<'c> {
@@ -103,7 +103,7 @@ impl<'c> Instance<'c> {
         let embedded =
             embedded.filter_map(|(&state, child)| Some((child.next_timer()?.0, (state, None))));
         let timers = own.chain(embedded).filter(|_| !self.is_finished());
-        timers.min_by_key(|&(at, (state, rule))| (at, state, rule.is_none(), rule))
+        timers.min()
     }
 
     pub(super) fn fire_due_timers(&mut self, shared: &mut Shared) {
