@@ -4,6 +4,9 @@ use super::code::Place;
 use super::{Features, Generator};
 use crate::model::{History, Kind, ROOT, State, Trigger, Variable};
 
+/// Regions multiply states, and the comparison has to compile them all.
+const LAST_TO_FORK: usize = 20;
+
 impl Generator {
     /// Adds a state with about `size` descendants.
     pub(super) fn grow(&mut self, parent: Option<usize>, kind: Kind, size: usize) {
@@ -19,7 +22,7 @@ impl Generator {
             return;
         }
         let odds = if state == ROOT || kind == Kind::Region { 25 } else { 60 };
-        if size >= 2 && self.sometimes(Features::REGIONS, odds) {
+        if size >= 2 && state < LAST_TO_FORK && self.sometimes(Features::REGIONS, odds) {
             let count = self.rng.usize(2..=3);
             for _ in 0..count {
                 let size = if self.chance(10) { 0 } else { (size / count).max(2) };
