@@ -68,21 +68,47 @@ fn a_state_that_a_binding_condition_read_can_be_remembered() {
 }
 
 #[test]
+fn a_substates_exit_may_use_what_a_binding_condition_read() {
+    fsm! {
+        #[allow(fsm::all)]
+        machine Pump {
+            events { Drain }
+            pub let litres: u32 = 8;
+            state Running {
+                on Drain if let Some(half) = litres.checked_div(2) => Idle do { *litres += half }
+                state Slow { exit { *litres = 1 } }
+                state Fast;
+            }
+            state Idle;
+        }
+    }
+    let mut pump = Pump::new();
+    pump.handle(PumpEvent::Drain);
+    assert_eq!(pump.litres, 5);
+}
+
+#[test]
 fn an_allowed_shadowed_rule_causes_no_warning() {
     fsm! {
         #[allow(fsm::all)]
         machine Blink {
+            context log: &mut Log;
             clock dt: u32;
             state On {
                 then => Off;
                 then if dt > 1 => On;
             }
-            state Off;
+            state Off {
+                done;
+                done do { log.push("shadowed") }
+                final Dark;
+            }
         }
     }
-    let mut blink = Blink::new();
-    blink.update(2);
-    assert_eq!(blink.state(), BlinkState::Off);
+    let mut log = Log::new();
+    let mut blink = Blink::new(&mut log);
+    blink.update(2, &mut log);
+    assert_eq!((blink.state(), log.len()), (BlinkState::Dark, 0));
 }
 
 #[test]

@@ -129,7 +129,6 @@ impl Body<'_> {
             (self.e.chart.is_async && code.source.may_wait).then(|| quote!(.await)),
         );
         let call = quote!(Self::#function(#(#names,)* #(#elapsed,)* #work) #wait;);
-        self.unbind([code]);
         if borrow.is_empty() { call } else { quote!({ #borrow #call }) }
     }
 

@@ -197,7 +197,7 @@ impl Body<'_> {
         };
         // To rustc, code behind a rule that always runs reads nothing.
         let is_certain = |(rule, _): &(RuleId, _)| {
-            matches!(e.chart[*rule].trigger, Trigger::Always | Trigger::Then)
+            matches!(e.chart[*rule].trigger, Trigger::Always | Trigger::Then | Trigger::Done(_))
                 && e.chart[*rule].is_unconditional()
         };
         let may_shadow = any(ops, |op| matches!(op, Op::Try(arms) if arms.iter().any(is_certain)));

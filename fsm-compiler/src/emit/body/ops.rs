@@ -10,7 +10,7 @@ use crate::emit::names::Part;
 use crate::emit::{none, some};
 use crate::lower::{
     BodyKind, Cell, Label, Observed, Op, Ops, ProcId, Raised, Signature, Subject, Test, Timer,
-    ZoneId, any,
+    ZoneId, visit,
 };
 use crate::model::{Observer, ROOT};
 use crate::syntax::unraw;
@@ -30,12 +30,18 @@ impl Body<'_> {
         statements.collect()
     }
 
-    /// A procedure borrows the whole machine, so what a condition held must be borrowed anew after it.
+    /// What a condition held must be borrowed anew after anything that borrows it too, in any branch.
     fn op_ending_borrows(&mut self, op: &Op) -> TokenStream {
-        let statement = self.op(op);
-        let holds_any = !self.held.is_empty() || !self.bound.is_empty();
-        if holds_any && any(std::slice::from_ref(op), |op| matches!(op, Op::Call(_))) {
-            (self.held, self.bound) = (Vec::new(), Vec::new());
+        let (chart, statement) = (self.e.chart, self.op(op));
+        if !self.held.is_empty() || !self.bound.is_empty() {
+            visit(std::slice::from_ref(op), &mut |op| match op {
+                Op::Call(_) => (self.held, self.bound) = (Vec::new(), Vec::new()),
+                Op::Body(state, BodyKind::Exit) => self.unbind(chart[*state].body(BodyKind::Exit)),
+                Op::Child(state, ..) => {
+                    self.unbind(chart[*state].embed.iter().flat_map(|embed| &embed.context));
+                }
+                _ => {}
+            });
         }
         statement
     }
