@@ -46,6 +46,10 @@ pub struct Compiled {
 
 /// Compiles the contents of one `fsm! { … }`.
 pub fn compile(charts: TokenStream) -> Vec<Compiled> {
+    compile_for(charts, Reader::Rustc)
+}
+
+fn compile_for(charts: TokenStream, reader: Reader) -> Vec<Compiled> {
     let machines = syntax::parse(charts).into_iter().map(|(machine, mut errors)| {
         let chart = machine.map(|machine| model::build(machine, &mut errors));
         chart.iter().for_each(|chart| check::check(chart, &mut errors));
@@ -53,7 +57,10 @@ pub fn compile(charts: TokenStream) -> Vec<Compiled> {
         if let (Some(chart), Some(program)) = (&chart, &program) {
             check::check_program(chart, program, &mut errors);
             lint::check(chart, program, &mut errors);
-            verify::check_claims(chart, program, &mut errors);
+            // A proof can take seconds, and an editor expands at every keystroke.
+            if reader == Reader::Rustc {
+                verify::check_claims(chart, program, &mut errors);
+            }
         }
         let typestate =
             chart.as_ref().and_then(|chart| typestate(chart, program.as_ref(), &mut errors));
@@ -80,5 +87,8 @@ fn typestate(
 /// Expands the path of the run time, a `;` and the contents of one `fsm! { … }`.
 pub fn expand(input: TokenStream, reader: Reader) -> TokenStream {
     let (runtime, charts) = syntax::split_runtime(input);
-    compile(charts).iter().map(|compiled| emit::emit(compiled, &runtime, reader)).collect()
+    compile_for(charts, reader)
+        .iter()
+        .map(|compiled| emit::emit(compiled, &runtime, reader))
+        .collect()
 }

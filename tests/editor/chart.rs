@@ -58,6 +58,16 @@ fsm! {
         }
         final Dead;
     }
+
+    pub machine Camp {
+        context body: &mut Body;
+        state Asleep = Nap { done Woke(gained) => Asleep do { body.health += *gained } }
+    }
+
+    pub machine Nap {
+        state Dozing { then => Woke(3); }
+        final Woke(rest: u32);
+    }
 }
 
 fn main() {

@@ -28,6 +28,7 @@ HOVERS = [
     ("*rou|nds -= 1", "rounds: &mut u32"),
     ("-= dam|age", "damage: u32"),
     ("Chase(ene|my", "enemy: u8"),
+    ("= *gai|ned", "gained: &mut u32"),
     ("body.se|es(8.0)", "fn sees"),
     ("=> Pat|rol", "Walks the wall."),
 ]
@@ -121,7 +122,8 @@ def rename(client, marked, kept):
     old = next(word[0] for word in re.finditer(r"\w+", CHART) if word.start() <= at <= word.end())
     new = old + "2"
     renamed = CHART
-    [edits] = client.ask("rename", at, newName=new)["changes"].values()
+    [change] = client.ask("rename", at, newName=new)["documentChanges"]
+    edits = change["edits"]
     spans = [(client.offset(edit["range"]["start"]), client.offset(edit["range"]["end"]), edit["newText"]) for edit in edits]
     for start, end, text in sorted(spans, reverse=True):
         renamed = renamed[:start] + text + renamed[end:]
@@ -152,7 +154,7 @@ def whole_chart(client):
 
 
 def half_typed(client, typed):
-    """Its own line gets an error, or at worst the next item does, and all else still works."""
+    """No line but its own and the next gets an error, and all else still works."""
     text = CHART.replace(GAP, typed)
     line = CHART[: CHART.index(GAP)].count("\n")
     found = complaints(client, text)

@@ -37,6 +37,7 @@ struct Emitter<'a> {
     /// `None` for a chart with errors, whose methods get signatures and no bodies.
     program: Option<&'a Program>,
     names: Names,
+    reader: Reader,
     /// The path of the `fsm` library.
     fsm: &'a TokenStream,
     /// The path of its `runtime` module.
@@ -66,6 +67,7 @@ pub(crate) fn emit(compiled: &Compiled, fsm: &TokenStream, reader: Reader) -> To
         layout,
         program,
         names: Names::new(chart, layout, program),
+        reader,
         fsm,
         rt: quote!(#fsm::runtime),
         label: crate::syntax::unraw(chart.name()),
@@ -77,7 +79,7 @@ pub(crate) fn emit(compiled: &Compiled, fsm: &TokenStream, reader: Reader) -> To
     };
     let behaviour = match program {
         Some(program) => emitter.procs(program),
-        None => emitter.outline(reader),
+        None => emitter.outline(),
     };
     if reader == Reader::Rustc && !compiled.left_out.is_empty() {
         return [diagnostics, emitter.stand_in(compiled, &behaviour)].into_iter().collect();

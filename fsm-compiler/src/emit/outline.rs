@@ -5,29 +5,28 @@
 
 use std::collections::BTreeSet;
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 
 use super::Emitter;
-use super::names::ident;
+use super::names::{Names, ident};
 use crate::Reader;
 use crate::lower::Subject;
 use crate::model::{
-    Choice, Code, End, Field, Goal, HistoryId, Name, Observer, ROOT, Rule, StateId, Trigger,
+    Choice, Code, End, Ending, Field, Goal, HistoryId, Name, Observer, ROOT, Rule, StateId, Trigger,
 };
 
 use crate::syntax::unraw;
 
 struct Outline<'a> {
     emitter: &'a Emitter<'a>,
-    reader: Reader,
     any: TokenStream,
 }
 
 impl Emitter<'_> {
-    pub(super) fn outline(&self, reader: Reader) -> TokenStream {
+    pub(super) fn outline(&self) -> TokenStream {
         let (chart, rt) = (self.chart, &self.rt);
-        let outline = Outline { emitter: self, reader, any: quote!(#rt::any()) };
+        let outline = Outline { emitter: self, any: quote!(#rt::any()) };
         let (name, asyncness) =
             (self.names.about("outline", ROOT), chart.is_async.then(|| quote!(async)));
         let lent = chart
@@ -35,7 +34,7 @@ impl Emitter<'_> {
             .iter()
             .chain(&chart.clock)
             .map(|Field { name, ty, .. }| quote!(#name: #ty));
-        let references = (reader == Reader::Editor).then(|| outline.references());
+        let references = (self.reader == Reader::Editor).then(|| outline.references());
         let states = outline.state(ROOT);
         quote!(#[allow(unused, irrefutable_let_patterns, clippy::all)] #asyncness fn #name(#(#lent),*) { #states #references })
     }
@@ -78,7 +77,7 @@ impl Outline<'_> {
     }
 
     fn is_shown(&self, code: &Code) -> bool {
-        self.reader == Reader::Editor || !(code.damaged || code.source.tokens.is_empty())
+        self.emitter.reader == Reader::Editor || !(code.damaged || code.source.tokens.is_empty())
     }
 
     fn block(&self, code: &Code) -> Option<TokenStream> {
@@ -86,8 +85,18 @@ impl Outline<'_> {
         Some(quote!({ #statements }))
     }
 
+    /// Gives a half-typed operator its operand, or the generated code after it would be misread.
+    fn expression(&self, code: &Code) -> TokenStream {
+        let last = code.source.tokens.clone().into_iter().last();
+        let wants_name =
+            matches!(last, Some(TokenTree::Punct(punct)) if ".:".contains(punct.as_char()));
+        let operand = (code.source.is_unfinished && !wants_name).then_some(&self.any);
+        let written = self.emitter.spliced(code);
+        quote!(#written #operand)
+    }
+
     fn value(&self, code: &Code, ty: impl ToTokens) -> Option<TokenStream> {
-        let value = self.is_shown(code).then(|| self.emitter.spliced(code))?;
+        let value = self.is_shown(code).then(|| self.expression(code))?;
         Some(quote!(let _: #ty = #value;))
     }
 
@@ -131,7 +140,7 @@ impl Outline<'_> {
         let (emitter, any) = (self.emitter, &self.any);
         let (chart, rt) = (emitter.chart, &emitter.rt);
         let subject = match &rule.trigger {
-            _ if self.reader == Reader::Rustc
+            _ if self.emitter.reader == Reader::Rustc
                 && (!rule.has_sound_scope || rule.tests().any(|code| code.damaged)) =>
             {
                 return None;
@@ -146,15 +155,11 @@ impl Outline<'_> {
         let (ty, pattern) = subject.map_or((quote!(()), quote!(_)), |subject| {
             (emitter.subject_type(subject), emitter.pattern(rule, subject))
         });
-        let aliases = rule.aliases.iter().map(|(alias, name)| match name {
-            Name::Data(data) => {
-                let ty = &chart[*data].field.ty;
-                Some(quote!(let #alias: &mut #ty = #any;))
-            }
-            // Only the embedded machine knows the type.
-            _ => (self.reader == Reader::Editor).then(|| quote!(let #alias = #any;)),
-        });
-        let aliases = aliases.collect::<Option<TokenStream>>()?;
+        let aliases: TokenStream = rule
+            .aliases
+            .iter()
+            .filter_map(|(alias, name)| self.alias(rule, alias, *name))
+            .collect();
         let delay = rule
             .delay()
             .zip(chart.clock.as_ref())
@@ -177,7 +182,7 @@ impl Outline<'_> {
                     );
                     Some(quote!(#pattern #guard => { #body }))
                 });
-                let subject = emitter.spliced(subject);
+                let subject = self.expression(subject);
                 quote!(match #subject { #(#arms)* })
             }
         };
@@ -188,8 +193,27 @@ impl Outline<'_> {
         )
     }
 
+    /// A name from a `done` pattern.
+    fn alias(&self, rule: &Rule, alias: &Ident, name: Name) -> Option<TokenStream> {
+        let (Emitter { chart, rt, .. }, any) = (self.emitter, &self.any);
+        match (name, &rule.trigger) {
+            (Name::Data(data), _) => {
+                let ty = &chart[data].field.ty;
+                Some(quote!(let #alias: &mut #ty = #any;))
+            }
+            (Name::Ending(index), Trigger::Done(endings)) => {
+                let Ending::Embedded { name, .. } = endings.first()? else { return None };
+                let (child, index) =
+                    (&chart[rule.state].embed.as_ref()?.machine, syn::Index::from(index));
+                let method = Names::final_accessor(name);
+                Some(quote!(let #alias = #rt::any::<&mut #child>().#method().#index;))
+            }
+            _ => None,
+        }
+    }
+
     fn guard(&self, condition: Option<&Code>) -> Option<TokenStream> {
-        let condition = self.emitter.spliced(condition?);
+        let condition = self.expression(condition?);
         Some(quote!(if #condition))
     }
 
@@ -203,7 +227,7 @@ impl Outline<'_> {
                 .zip(chart.arguments(*state))
                 .filter_map(|(value, data)| self.value(value, &chart[*data].field.ty))
         });
-        let unplaced = choice.unplaced.iter().filter(|_| self.reader == Reader::Editor);
+        let unplaced = choice.unplaced.iter().filter(|_| self.emitter.reader == Reader::Editor);
         let unplaced = unplaced.map(|value| quote!(let _: _ = #value;));
         goto.into_iter()
             .chain([moves.clone()])

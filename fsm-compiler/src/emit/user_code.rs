@@ -6,6 +6,7 @@ use syn::Fields;
 
 use super::Emitter;
 use super::diagnostics::blaming;
+use crate::Reader;
 use crate::lower::Subject;
 use crate::model::{Code, Helper, Message, Rule, Trigger};
 use crate::syntax::{self, Alternative, Piece, Shape, type_name, type_path, unraw};
@@ -66,7 +67,7 @@ impl Emitter<'_> {
                 if let (Some(path), Shape::Named { qualifier: None, .. }) =
                     (self.enum_of(message), &raise.shape)
                 {
-                    value = qualified(path, *span, opened(value));
+                    value = self.qualified(path, *span, opened(value));
                 }
                 let subject = if message.is_signal() { Subject::Signal } else { Subject::Event };
                 if self.program.is_some() {
@@ -198,18 +199,21 @@ impl Emitter<'_> {
         let any_fields = (fields.is_none() && !is_unit).then(|| quote!({ .. }));
         let written = quote!(#(#tokens)* #any_fields);
         let pattern =
-            if qualifier.is_some() { written } else { qualified(path, name.span(), written) };
+            if qualifier.is_some() { written } else { self.qualified(path, name.span(), written) };
         quote!(#(#binder)* #pattern)
     }
-}
 
-/// `path::rest`, with the path placed at the user's token so that errors point there.
-fn qualified(path: TokenStream, at: Span, rest: TokenStream) -> TokenStream {
-    let path = path.into_iter().map(|mut token| {
-        token.set_span(token.span().located_at(at));
-        token
-    });
-    quote!(#(#path)*::#rest)
+    /// `path::rest`, with the path placed at the user's token so that errors point there. An editor
+    /// would take that token for a mention of the path.
+    fn qualified(&self, path: TokenStream, at: Span, rest: TokenStream) -> TokenStream {
+        let path = path.into_iter().map(|mut token| {
+            if self.reader == Reader::Rustc {
+                token.set_span(token.span().located_at(at));
+            }
+            token
+        });
+        quote!(#(#path)*::#rest)
+    }
 }
 
 /// The tokens inside a `macro_rules!` fragment, which cannot follow a `::`.
