@@ -73,6 +73,8 @@ pub(crate) type Checked<T> = Result<T, Reported>;
 
 /// Stands among the words left out when some state's arguments could not be read.
 pub(crate) const ARGUMENTS: &str = "(…)";
+/// Stands among them for an item without a keyword, which could have been anything.
+pub(crate) const UNKNOWN_ITEM: &str = "…";
 
 #[derive(Default)]
 pub(crate) struct Diagnostics {
@@ -117,7 +119,8 @@ impl Diagnostics {
         message: impl Into<String>,
         help: impl Into<String>,
     ) -> Reported {
-        let explained = self.unless_left_out(setting).err();
+        let explained =
+            self.unless_left_out(setting).and_then(|()| self.unless_left_out(UNKNOWN_ITEM)).err();
         self.leave_out(setting);
         explained.unwrap_or_else(|| self.error(site, message, help))
     }

@@ -1,6 +1,6 @@
 //! Items in places where they can do nothing.
 
-use crate::diagnostic::Diagnostics;
+use crate::diagnostic::{Diagnostics, UNKNOWN_ITEM};
 use crate::lower::Program;
 use crate::model::{Chart, End, Goal, Kind, ROOT, Rule, StateId, Trigger, Unit};
 
@@ -96,7 +96,7 @@ fn check_trigger(chart: &Chart, rule: &Rule, errors: &mut Diagnostics) {
         Trigger::Done(_)
             if !chart.can_finish(rule.state)
                 && !rule.damaged
-                && errors.unless_left_out("final").is_ok() =>
+                && ["final", UNKNOWN_ITEM].iter().all(|word| !errors.left_out.contains(*word)) =>
         {
             let mut regions =
                 chart[rule.state].children.iter().filter(|_| chart.is_parallel(rule.state));
@@ -184,6 +184,9 @@ fn check_held(chart: &Chart, held: StateId, errors: &mut Diagnostics) {
 }
 
 fn check_goals(chart: &Chart, rule: &Rule, errors: &mut Diagnostics) {
+    if ["state", UNKNOWN_ITEM].iter().any(|word| errors.left_out.contains(*word)) {
+        return;
+    }
     let has_targets =
         || !chart.is_parallel(rule.state) && chart.goto_targets(rule.state).next().is_some();
     for choice in

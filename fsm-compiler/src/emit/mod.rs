@@ -61,7 +61,8 @@ pub(crate) fn emit(compiled: &Compiled, fsm: &TokenStream, reader: Reader) -> To
         .program
         .as_ref()
         .map_or_else(|| &*own_layout.insert(Layout::of(chart)), |program| &program.layout);
-    let program = compiled.program.as_ref().filter(|_| reader == Reader::Rustc);
+    let doubt = stand_in::cause(compiled).filter(|_| reader == Reader::Rustc);
+    let program = compiled.program.as_ref().filter(|_| reader == Reader::Rustc && doubt.is_none());
     let emitter = Emitter {
         chart,
         layout,
@@ -77,13 +78,13 @@ pub(crate) fn emit(compiled: &Compiled, fsm: &TokenStream, reader: Reader) -> To
             .as_ref()
             .map_or(!Layout::stores(chart, ROOT), |program| program.initial.is_some()),
     };
+    if let Some(cause) = doubt {
+        return [diagnostics, emitter.stand_in(compiled, cause)].into_iter().collect();
+    }
     let behaviour = match program {
         Some(program) => emitter.procs(program),
         None => emitter.outline(),
     };
-    if reader == Reader::Rustc && !compiled.left_out.is_empty() {
-        return [diagnostics, emitter.stand_in(compiled, &behaviour)].into_iter().collect();
-    }
     // To complete, rust-analyzer expands twice, with and without a word at the cursor, and needs
     // the two to agree up to there. So the code comes first, and the errors last.
     let (outline, behaviour) = match reader {

@@ -77,7 +77,7 @@ impl Emitter<'_> {
         quote!(#attrs #vis #name: #ty)
     }
 
-    fn data_fields(&self, state: StateId) -> TokenStream {
+    pub(super) fn data_fields(&self, state: StateId) -> TokenStream {
         let fields =
             self.chart[state].data.iter().map(|data| self.data_field(*data, &self.chart.vis));
         quote!(#(#fields,)*)

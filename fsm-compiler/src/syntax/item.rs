@@ -6,13 +6,15 @@ use syn::{Attribute, Type, Visibility};
 
 use super::cursor::{Cursor, KEYWORDS, is_variable};
 use super::{BodyKind, Embed, Item, ItemKind, MAX_DEPTH, Settings, State, StateKind};
-use crate::diagnostic::{Checked, Site, nearest};
+use crate::diagnostic::{Checked, Site, UNKNOWN_ITEM, nearest};
 
 /// Picks the words that an item which could not be read may have declared.
 fn declared_by(keyword: &str) -> fn(&str) -> bool {
     match keyword {
         "context" | "clock" | "let" => is_variable,
-        "" | "state" | "region" | "final" | "deep" | "history" | "events" | "signals" => |_| true,
+        UNKNOWN_ITEM | "state" | "region" | "final" | "deep" | "history" | "events" | "signals" => {
+            |_| true
+        }
         _ => |_| false,
     }
 }
@@ -26,7 +28,7 @@ impl Cursor<'_> {
             if self.is_empty() {
                 return items;
             }
-            let (start, mut keyword) = (self.position, "");
+            let (start, mut keyword) = (self.position, UNKNOWN_ITEM);
             match self.item(settings.as_deref_mut(), depth, &mut keyword) {
                 Ok(item) => items.extend(item),
                 Err(_) => {
@@ -112,12 +114,11 @@ impl Cursor<'_> {
         let name = self.name("the state's name", "write `state Name;` or `state Name { … }`")?;
         let params = self.params();
         let embed = self.eat("=").then(|| self.embed()).transpose();
-        if embed.is_err() {
-            // Its finals are unknown.
-            self.errors.leave_out("final");
-        }
+
         let mut items = Vec::new();
         if embed.is_err() || (!self.at_group(0, Delimiter::Brace) && self.semicolon().is_err()) {
+            // It may embed a machine, whose finals are unknown.
+            self.errors.leave_out("final");
             self.until(|cursor| {
                 cursor.at(";") || cursor.at_item() || cursor.at_group(0, Delimiter::Brace)
             });

@@ -6,7 +6,7 @@ use syn::punctuated::Punctuated;
 use syn::{Attribute, Generics, Token, Variant, VisRestricted, Visibility, WhereClause};
 
 use super::cursor::{Cursor, as_group, is, is_variable};
-use super::{Events, Machine, Settings};
+use super::{Events, Machine, Settings, unraw};
 use crate::diagnostic::{Checked, Diagnostics, suggest};
 
 /// How deep states may nest.
@@ -29,9 +29,7 @@ pub(crate) fn parse(input: TokenStream) -> Vec<(Option<Machine>, Diagnostics)> {
         if machine.is_err() {
             cursor.until(|cursor| cursor.at_group(0, Delimiter::Brace));
             cursor.skip(1);
-            cursor.until(|cursor| {
-                cursor.at("#") || matches!(cursor.word(0), Some("pub" | "async" | "machine"))
-            });
+            cursor.until(Cursor::at_machine);
         }
         machines.push((machine.ok(), std::mem::take(cursor.errors)));
         while cursor.eat(";") {}
@@ -42,6 +40,10 @@ pub(crate) fn parse(input: TokenStream) -> Vec<(Option<Machine>, Diagnostics)> {
 }
 
 impl Cursor<'_> {
+    fn at_machine(&self) -> bool {
+        self.at("#") || matches!(self.word(0), Some("pub" | "async" | "machine"))
+    }
+
     fn machine(&mut self) -> Checked<Machine> {
         const SHAPE: &str = "a chart is `machine Name { … }`";
         let (attrs, mut vis) = (self.attributes(), self.visibility());
@@ -96,10 +98,12 @@ impl Cursor<'_> {
         }
         if !at_body(self) {
             self.expected("`{`", SHAPE);
-            self.until(at_body);
+            self.until(|cursor| at_body(cursor) || cursor.at_machine());
         }
         if let Some(body) = self.group(Delimiter::Brace) {
             machine.items = self.inside(&body).items(Some(&mut machine.settings), 0);
+        } else {
+            self.errors.leave_out(unraw(&machine.name));
         }
         Ok(machine)
     }

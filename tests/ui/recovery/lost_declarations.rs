@@ -32,6 +32,13 @@ fsm::fsm! {
         state A { when true => Inner; }
         state A { state Inner; }
     }
+    #[fsm(typestate)]
+    machine Gate {
+        events { Push(u8) }
+        state Shut { on Push(force) if force > 1 => Ajr; }
+        state Ajar;
+    }
+    machine Host { state A = Lamp { done => A; } }
     machine Open<T { state A(item: T); }
 }
 
@@ -45,4 +52,5 @@ fn main() {
     assert!(Gun::new().as_firing().is_some_and(|firing| firing.rounds == 6));
     assert!(Twins::INITIAL.is_in(TwinsStateId::Inner));
     Open::new().update();
+    assert!(matches!(GateShut::new().push(2), GateShutOnPush::Ajar(_)));
 }
