@@ -1,9 +1,13 @@
 //! Compiles and runs the code in the manual's pages.
 
+#[doc = include_str!("../docs/cargo-fsm.md")]
+mod cargo_fsm {}
 #[doc = include_str!("../docs/crowds.md")]
 mod crowds {}
 #[doc = include_str!("../docs/designer-rules.md")]
 mod designer_rules {}
+#[doc = include_str!("../docs/diagrams.md")]
+mod diagrams {}
 #[doc = include_str!("../docs/messages.md")]
 mod messages {}
 #[doc = include_str!("../docs/tutorial.md")]

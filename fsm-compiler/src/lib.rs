@@ -2,10 +2,11 @@
 //!
 //! Each stage uses only those before it: [`syntax`] reads tokens, [`model`] resolves names, `check`
 //! finds errors, [`lower`] decides what runs when, [`verify`] decides claims by running that,
-//! `lint` finds likely mistakes, and `emit` writes Rust.
+//! `lint` finds likely mistakes, and `emit` writes Rust. [`diagram`] draws the model.
 
 mod check;
 pub mod diagnostic;
+pub mod diagram;
 mod emit;
 mod lint;
 pub mod lower;
@@ -27,6 +28,8 @@ use verify::Successors;
 pub enum Reader {
     /// The Rust compiler.
     Rustc,
+    /// rustdoc, which gets what the compiler does and the transition table.
+    Rustdoc,
     /// An editor, which needs each name defined once and all code kept, but nothing that runs.
     Editor,
 }

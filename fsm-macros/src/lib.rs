@@ -20,3 +20,9 @@ fn reader() -> Reader {
         Reader::Rustc
     }
 }
+
+/// As [`compile!`], with each machine's transition table in its documentation.
+#[proc_macro]
+pub fn document(input: TokenStream) -> TokenStream {
+    fsm_compiler::expand(input.into(), Reader::Rustdoc).into()
+}

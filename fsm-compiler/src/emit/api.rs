@@ -24,6 +24,7 @@ impl Emitter<'_> {
         let accessors = self.chart.state_ids().map(|state| self.accessors(state));
         self.initial()
             .into_iter()
+            .chain(self.diagrams())
             .chain(operations)
             .chain([self.queries()])
             .chain(accessors)

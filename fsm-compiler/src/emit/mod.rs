@@ -6,6 +6,7 @@
 mod api;
 mod body;
 mod diagnostics;
+mod diagrams;
 mod generics;
 mod ids;
 mod messages;
@@ -56,6 +57,8 @@ pub(crate) fn emit(compiled: &Compiled, fsm: &TokenStream, reader: Reader) -> To
         // Here the unknown names are the ones that the chart would have defined.
         return compiled.diagnostics.iter().map(diagnostics::one).collect();
     };
+    let has_table = reader == Reader::Rustdoc;
+    let reader = if has_table { Reader::Rustc } else { reader };
     let mut own_layout = None;
     let layout = compiled
         .program
@@ -89,7 +92,7 @@ pub(crate) fn emit(compiled: &Compiled, fsm: &TokenStream, reader: Reader) -> To
     // the two to agree up to there. So the code comes first, and the errors last.
     let (outline, behaviour) = match reader {
         Reader::Editor => (emitter.implement(&behaviour), TokenStream::new()),
-        Reader::Rustc => (TokenStream::new(), behaviour),
+        Reader::Rustc | Reader::Rustdoc => (TokenStream::new(), behaviour),
     };
     let parts = [
         outline,
@@ -98,6 +101,7 @@ pub(crate) fn emit(compiled: &Compiled, fsm: &TokenStream, reader: Reader) -> To
         emitter.views(),
         emitter.storage_types(),
         emitter.work_types(),
+        if has_table { emitter.transition_table() } else { TokenStream::new() },
         emitter.implement(&emitter.api()),
         emitter.implement(&[behaviour, emitter.private_queries()].into_iter().collect()),
         emitter.ids(),

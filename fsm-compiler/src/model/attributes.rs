@@ -17,13 +17,23 @@ pub struct Options {
     pub steps: u32,
     /// Where `typestate` is asked for.
     pub typestate: Option<Span>,
+    /// Whether `MERMAID` and `DOT` are asked for.
+    pub diagram: bool,
     pub(super) observer: Option<Vec<TokenTree>>,
     pub(super) trace: Option<Span>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { queue: 16, deferred: 8, steps: 10_000, typestate: None, observer: None, trace: None }
+        Self {
+            queue: 16,
+            deferred: 8,
+            steps: 10_000,
+            typestate: None,
+            diagram: false,
+            observer: None,
+            trace: None,
+        }
     }
 }
 
@@ -198,7 +208,8 @@ pub(super) fn take_settings(
 
 impl Options {
     fn set(&mut self, setting: &[TokenTree], errors: &mut Diagnostics) {
-        const KNOWN: [&str; 6] = ["queue", "deferred", "steps", "typestate", "observer", "trace"];
+        const KNOWN: [&str; 7] =
+            ["queue", "deferred", "steps", "typestate", "diagram", "observer", "trace"];
         /// Waiting events live on the stack or inside the machine.
         const MOST_WAITING: u32 = 65_536;
         let (name, span) = (setting[0].to_string(), setting[0].span());
@@ -223,7 +234,7 @@ impl Options {
             "queue" => self.queue = number(MOST_WAITING) as usize,
             "deferred" => self.deferred = number(MOST_WAITING) as usize,
             "steps" => self.steps = number(u32::MAX),
-            "typestate" | "trace" if setting.len() > 1 => {
+            "typestate" | "diagram" | "trace" if setting.len() > 1 => {
                 errors.error(
                     site,
                     format!("`{name}` takes no value"),
@@ -231,6 +242,7 @@ impl Options {
                 );
             }
             "typestate" => self.typestate = Some(span),
+            "diagram" => self.diagram = true,
             "trace" => self.trace = Some(span),
             "observer" if value.is_empty() => {
                 errors.error(

@@ -23,6 +23,8 @@ pub struct Target {
     pub ends: Vec<End>,
     /// The states that are given arguments, in written order.
     pub arguments: Vec<(StateId, Vec<Code>)>,
+    /// Whether it is written with `reenter`.
+    pub reenter: bool,
 }
 
 /// A part of the chart that a rule leaves and enters anew.
@@ -213,7 +215,7 @@ impl Builder<'_> {
         site: Site,
         scope: &Scope,
     ) -> Checked<(Target, Vec<Unit>)> {
-        let mut target = Target { ends: Vec::new(), arguments: Vec::new() };
+        let mut target = Target { ends: Vec::new(), arguments: Vec::new(), reenter };
         let mut named = Vec::new();
         let followed: Vec<_> = paths.iter().map(|path| self.follow(scope.state, path)).collect();
         for (path, ends) in paths.into_iter().zip(followed) {

@@ -117,6 +117,15 @@ impl Chart {
         self.rules_of(state).filter(|(_, rule)| matches!(rule.trigger, Trigger::Initial))
     }
 
+    /// The child that it starts in when no `initial` rule is enabled, if that can happen.
+    pub fn default_child(&self, state: StateId) -> Option<StateId> {
+        let is_decided = self.is_parallel(state)
+            || self
+                .initial_rules(state)
+                .any(|(_, rule)| rule.is_unconditional() && !self.resumes_own_state(rule));
+        self[state].children.first().copied().filter(|_| !is_decided)
+    }
+
     /// Whether a rule targets a history of the state that holds it.
     pub fn resumes_own_state(&self, rule: &Rule) -> bool {
         matches!(&rule.choices[0].goal, Goal::Target(target)

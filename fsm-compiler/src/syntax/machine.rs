@@ -7,7 +7,7 @@ use syn::{Attribute, Generics, Token, Variant, VisRestricted, Visibility, WhereC
 
 use super::cursor::{Cursor, as_group, is, is_variable};
 use super::{Events, Machine, Settings, unraw};
-use crate::diagnostic::{Checked, Diagnostics, suggest};
+use crate::diagnostic::{Checked, Diagnostic, Diagnostics, suggest};
 
 /// How deep states may nest.
 pub const MAX_DEPTH: usize = 100;
@@ -17,6 +17,13 @@ pub fn split_runtime(input: TokenStream) -> (TokenStream, TokenStream) {
     let mut tokens = input.into_iter();
     let runtime = tokens.by_ref().take_while(|token| !is(token, ';')).collect();
     (runtime, tokens.collect())
+}
+
+/// The machines as they are written, or else their syntax errors.
+pub fn read(input: TokenStream) -> Result<Vec<Machine>, Vec<Diagnostic>> {
+    let (machines, errors): (Vec<_>, Vec<_>) = parse(input).into_iter().unzip();
+    let errors: Vec<_> = errors.into_iter().flat_map(|errors| errors.shown).collect();
+    if errors.is_empty() { Ok(machines.into_iter().flatten().collect()) } else { Err(errors) }
 }
 
 /// Each machine with its own errors. `None` stands for one without even a name.

@@ -17,7 +17,7 @@ mod types;
 pub use code::{Code, Helper, Mention, Piece, Raise};
 pub use cursor::is_name;
 pub(crate) use machine::parse;
-pub use machine::{MAX_DEPTH, split_runtime};
+pub use machine::{MAX_DEPTH, read, split_runtime};
 pub use pattern::{Alternative, Pattern, Shape};
 pub use spelling::{spell, unraw};
 pub use tree::*;
