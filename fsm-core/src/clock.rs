@@ -27,6 +27,10 @@ pub trait Clock: Copy + Debug + PartialOrd + Send + Sync + 'static {
     #[doc(hidden)]
     const SLOT_BITS: u32 = 20;
 
+    /// What a save calls the whole units.
+    #[doc(hidden)]
+    const UNIT: &'static str = "nanoseconds";
+
     /// The length of a time step. Panics if it is negative, infinite or NaN.
     #[doc(hidden)]
     fn step(self) -> Span;
@@ -92,6 +96,7 @@ macro_rules! tick_clock {
     ($($ticks:ty),*) => {$(
         impl Clock for $ticks {
             const SLOT_BITS: u32 = 0;
+            const UNIT: &'static str = "ticks";
 
             #[inline]
             fn step(self) -> Span {

@@ -47,6 +47,7 @@ impl Emitter<'_> {
         let Events::Declared { attrs, variants } = &self.chart.events else {
             return TokenStream::new();
         };
+        let serde = self.event_derives(attrs);
         let attrs =
             self.documented(attrs, || format!("The events that [`{}`] handles.", self.label));
         let generics = self.generics_for(|| field_types(variants));
@@ -62,7 +63,7 @@ impl Emitter<'_> {
         });
         let (vis, name, bounds, conditions) =
             (&self.chart.vis, &self.names.event, &generics.where_clause, self.conditions());
-        quote!(#conditions #attrs #[allow(dead_code)] #vis enum #name #generics #bounds { #(#variants,)* })
+        quote!(#conditions #serde #attrs #[allow(dead_code)] #vis enum #name #generics #bounds { #(#variants,)* })
     }
 
     fn raised_variants(&self) -> TokenStream {

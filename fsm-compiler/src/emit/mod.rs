@@ -13,6 +13,7 @@ mod messages;
 mod names;
 mod outline;
 mod queries;
+mod saving;
 mod stand_in;
 mod storage;
 mod traits;
@@ -106,6 +107,7 @@ pub(crate) fn emit(compiled: &Compiled, fsm: &TokenStream, reader: Reader) -> To
         emitter.implement(&[behaviour, emitter.private_queries()].into_iter().collect()),
         emitter.ids(),
         emitter.traits(),
+        emitter.saving(),
         compiled.typestate.iter().map(|successors| emitter.typestate(successors)).collect(),
         diagnostics,
     ];

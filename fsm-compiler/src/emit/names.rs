@@ -35,8 +35,8 @@ pub struct Names {
     /// Each cell's field and type.
     pub cells: BTreeMap<Cell, (Ident, Ident)>,
     pub slots: BTreeMap<Slot, Ident>,
-    /// The fields that keep arguments for histories and `previous`.
-    pub saved: BTreeMap<StateId, Ident>,
+    /// The field and the struct that keep a state's arguments for histories and `previous`.
+    pub saved: BTreeMap<StateId, (Ident, Ident)>,
     /// Indexed by procedure.
     pub procs: Vec<Ident>,
     /// What each piece of context is passed as: its own name, unless some pattern hides that.
@@ -157,9 +157,10 @@ impl Names {
                     .then(|| (Slot::Back(state), fields.ident(&format!("before_{snake}")))),
             );
             let is_saved = memory.is_restored(state) && chart[state].arity > 0;
-            saved.extend(
-                is_saved.then(|| (state, fields.ident(&format!("last_{snake}_arguments")))),
-            );
+            saved.extend(is_saved.then(|| {
+                let ty = types.ident(&format!("{machine}{}Arguments", unraw(&states[state.0].id)));
+                (state, (fields.ident(&format!("last_{snake}_arguments")), ty))
+            }));
         }
 
         let hidden = hidden_names(chart);

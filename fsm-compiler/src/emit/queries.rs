@@ -236,6 +236,22 @@ impl Emitter<'_> {
         self.layout.zones.iter().any(|zone| zone.has_off).then(|| quote!(self.#method();))
     }
 
+    /// Whether an active zone is between two positions.
+    pub(super) fn is_interrupted(&self) -> TokenStream {
+        let layout = self.layout;
+        let broken = layout.zone_ids().filter(|zone| layout[*zone].has_off).map(|zone| {
+            let (mut tests, cell, off) = (
+                self.zone_activity(zone),
+                self.cell(Cell::Position(zone)),
+                self.blank(Cell::Position(zone)),
+            );
+            tests.push(quote!(::core::matches!(#cell, #off)));
+            all(tests)
+        });
+        let broken: Vec<_> = broken.collect();
+        if broken.is_empty() { quote!(false) } else { quote!(#(#broken)||*) }
+    }
+
     pub(super) fn private_queries(&self) -> TokenStream {
         let (layout, id, interrupted) = (self.layout, &self.names.id, self.interrupted());
         let positions =
@@ -246,19 +262,10 @@ impl Emitter<'_> {
                 );
                 quote!(#[inline] fn #method(&self) -> #id { #value })
             });
-        let broken = layout.zone_ids().filter(|zone| layout[*zone].has_off).map(|zone| {
-            let (mut tests, cell, off) = (
-                self.zone_activity(zone),
-                self.cell(Cell::Position(zone)),
-                self.blank(Cell::Position(zone)),
-            );
-            tests.push(quote!(::core::matches!(#cell, #off)));
-            all(tests)
+        let check = self.check_whole().map(|_| {
+            let (method, broken) = (self.names.about("check", ROOT), self.is_interrupted());
+            quote!(#[inline(always)] fn #method(&self) { if #broken { #interrupted } })
         });
-        let (broken, method): (Vec<_>, _) = (broken.collect(), self.names.about("check", ROOT));
-        let check = (!broken.is_empty()).then(
-            || quote!(#[inline(always)] fn #method(&self) { if #(#broken)||* { #interrupted } }),
-        );
         let ways_back = self.names.slots.iter().filter_map(|(slot, field)| {
             let Slot::Back(state) = slot else { return None };
             let state = self.id_of(*state);

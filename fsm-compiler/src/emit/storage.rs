@@ -5,6 +5,7 @@ use quote::{ToTokens, quote};
 use syn::Visibility;
 
 use super::names::Part;
+use super::saving::is_serde;
 use super::{Emitter, none, option};
 use crate::lower::Cell;
 use crate::model::{DataId, ROOT, StateId};
@@ -34,10 +35,10 @@ impl Emitter<'_> {
         let parts = self.part_fields(ROOT);
         let cells = names.cells.iter().map(|(cell, (field, _))| (field, self.cell_type(*cell)));
         let slots = names.slots.values().map(|field| (field, option(&names.id)));
-        let saved = names.saved.iter().map(|(state, field)| {
-            let types = chart.arguments(*state).iter().map(|data| &chart[*data].field.ty);
-            (field, option(quote!((#(#types,)*))))
-        });
+        let saved = names
+            .saved
+            .iter()
+            .map(|(state, (field, _))| (field, option(self.arguments_type(*state))));
         let (event, capacity) =
             (self.event_type(), Literal::usize_unsuffixed(chart.options.deferred));
         let deferred =
@@ -55,7 +56,8 @@ impl Emitter<'_> {
     ) -> TokenStream {
         let (names, rt) = (&self.names, &self.rt);
         let cells = names.cells.iter().map(|(which, (field, _))| (field, cell(*which)));
-        let memory = names.slots.values().chain(names.saved.values()).map(|field| (field, none()));
+        let saved = names.saved.values().map(|(field, _)| field);
+        let memory = names.slots.values().chain(saved).map(|field| (field, none()));
         let deferred = self.layout.has_defer.then(|| (&names.deferred, quote!(#rt::Kept::EMPTY)));
         let has_marker = !self.chart.generics.params.is_empty()
             && self.marker_type(&self.machine_fields()).is_some();
@@ -73,7 +75,11 @@ impl Emitter<'_> {
     fn data_field(&self, data: DataId, vis: &Visibility) -> TokenStream {
         let (field, owner) = (&self.chart[data].field, &self.chart[self.chart[data].owner].name);
         let (name, ty) = (&field.name, &field.ty);
-        let attrs = self.documented(&field.attrs, || format!("`{name}` of `{owner}`."));
+        // The machine's own struct has no serde derive to read these.
+        let is_own = self.chart[data].owner == ROOT && self.serde_derives().is_some();
+        let attrs: Vec<_> =
+            field.attrs.iter().filter(|attr| !(is_own && is_serde(attr))).cloned().collect();
+        let attrs = self.documented(&attrs, || format!("`{name}` of `{owner}`."));
         quote!(#attrs #vis #name: #ty)
     }
 
@@ -101,7 +107,26 @@ impl Emitter<'_> {
         fields.collect()
     }
 
-    fn cell_type(&self, cell: Cell) -> TokenStream {
+    pub(super) fn arguments_type(&self, state: StateId) -> TokenStream {
+        let types = self.chart.arguments(state).iter().map(|data| &self.chart[*data].field.ty);
+        self.applied(&self.names.saved[&state].1, || quote!(#(#types)*))
+    }
+
+    fn arguments_struct(&self, state: StateId, name: &Ident) -> TokenStream {
+        let arguments = self.chart.arguments(state);
+        let types = arguments.iter().map(|data| &self.chart[*data].field.ty);
+        let (generics, fields) =
+            (self.generics_for(|| quote!(#(#types)*)), self.serde_fields(arguments));
+        let (conditions, derives, serde, bounds) = (
+            self.conditions(),
+            self.storage_derives(),
+            self.serde_derives(),
+            &generics.where_clause,
+        );
+        quote!(#conditions #derives #serde #[allow(dead_code)] struct #name #generics #bounds { #fields })
+    }
+
+    pub(super) fn cell_type(&self, cell: Cell) -> TokenStream {
         let contents = || {
             self.layout
                 .occupants(cell)
@@ -117,10 +142,13 @@ impl Emitter<'_> {
             Some(self.data_struct(state, &self.names.states[state.0].data.as_ref()?.0))
         });
         let is_view = |cell: &Cell| matches!(cell, Cell::Position(zone) if self.layout.is_plain(self.chart, *zone));
-        data.chain(
-            self.layout.cells().filter(|cell| !is_view(cell)).map(|cell| self.cell_enum(cell)),
-        )
-        .collect()
+        let arguments =
+            self.names.saved.iter().map(|(state, (_, name))| self.arguments_struct(*state, name));
+        data.chain(arguments)
+            .chain(
+                self.layout.cells().filter(|cell| !is_view(cell)).map(|cell| self.cell_enum(cell)),
+            )
+            .collect()
     }
 
     fn data_struct(&self, state: StateId, name: &Ident) -> TokenStream {
@@ -134,8 +162,8 @@ impl Emitter<'_> {
             )
         });
         let generics = self.generics_for(|| &fields);
-        let bounds = &generics.where_clause;
-        quote!(#doc #conditions #derives #[allow(dead_code)] #vis struct #name #generics #bounds { #fields })
+        let (bounds, serde) = (&generics.where_clause, self.serde_derives());
+        quote!(#doc #conditions #derives #serde #[allow(dead_code)] #vis struct #name #generics #bounds { #fields })
     }
 
     fn cell_enum(&self, cell: Cell) -> TokenStream {

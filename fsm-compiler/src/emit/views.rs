@@ -1,7 +1,7 @@
 //! `SheepState` and the views of regions, and reading them off the machine.
 
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
 
 use super::Emitter;
 use crate::lower::{Cell, ZoneId};
@@ -21,6 +21,14 @@ impl Emitter<'_> {
                 format!("Where the region `{}` of a [`{label}`] is.", chart[owner].name)
             }),
         };
+        let item = self.view_item(zone, name);
+        let (conditions, derives) = (self.conditions(), self.plain_derives());
+        quote!(#doc #conditions #derives #[derive(Debug)] #[allow(dead_code)] #vis #item)
+    }
+
+    /// The `enum` or `struct`, under any name.
+    pub(super) fn view_item(&self, zone: ZoneId, name: &impl ToTokens) -> TokenStream {
+        let (chart, owner) = (self.chart, self.layout[zone].owner);
         let fields = |state: StateId, vis: TokenStream| {
             let fields = chart[state].children.iter().map(|region| {
                 let doc =
@@ -33,7 +41,7 @@ impl Emitter<'_> {
             });
             (!chart.is_leaf(state)).then(|| quote!({ #(#fields,)* }))
         };
-        let item = if self.layout[zone].positions == [owner] {
+        if self.layout[zone].positions == [owner] {
             let fields = fields(owner, quote!(pub)).unwrap_or_else(|| quote!(;));
             quote!(struct #name #fields)
         } else {
@@ -45,9 +53,7 @@ impl Emitter<'_> {
                 quote!(#doc #variant #fields)
             });
             quote!(enum #name { #(#variants,)* })
-        };
-        let (conditions, derives) = (self.conditions(), self.plain_derives());
-        quote!(#doc #conditions #derives #[derive(Debug)] #[allow(dead_code)] #vis #item)
+        }
     }
 
     /// The view of an active zone.

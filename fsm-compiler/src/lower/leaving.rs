@@ -111,7 +111,8 @@ impl Lowering<'_> {
         if !deep && chart[state].histories.is_empty() {
             return self.remember_histories_inside(state, known);
         }
-        let deep = deep || chart[state].histories.iter().any(|history| chart[*history].deep);
+        // A shallow history shares its record with whatever restores all levels, so it keeps that whole.
+        let deep = deep || self.layout.memory.is_restored_inside(state);
         let records = self.layout.memory.records_child(chart, state);
         let lower = |this: &mut Self| {
             let mut ops = when(records && chart.is_parallel(state), || {

@@ -48,6 +48,8 @@ pub struct Derives {
     pub serialize: Option<Path>,
     /// serde's `Deserialize`.
     pub deserialize: Option<Path>,
+    /// The settings of its `#[serde(…)]`, which apply to all its data.
+    pub serde: Vec<Meta>,
     /// The rest, which only the machine's struct gets.
     pub other: Vec<Path>,
 }
@@ -203,7 +205,26 @@ pub(super) fn take_settings(
         }
         false
     });
+    if derives.serialize.is_some() || derives.deserialize.is_some() {
+        for attr in attrs.extract_if(.., |attr| attr.path().is_ident("serde")) {
+            derives.serde.extend(serde_settings(&attr, errors));
+        }
+    }
     (options, derives)
+}
+
+fn serde_settings(attr: &Attribute, errors: &mut Diagnostics) -> Vec<Meta> {
+    const KNOWN: [&str; 3] = ["crate", "deny_unknown_fields", "rename_all"];
+    let listed = attr.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated);
+    let is_known = |meta: &Meta| KNOWN.iter().any(|name| meta.path().is_ident(name));
+    if !listed.as_ref().is_ok_and(|listed| listed.iter().all(is_known)) {
+        errors.error(
+            attr.bracket_token.span.join(),
+            format!("on a machine, `#[serde(…)]` takes only {}", one_of(KNOWN)),
+            "put other settings on its arguments and locals",
+        );
+    }
+    listed.into_iter().flatten().filter(is_known).collect()
 }
 
 impl Options {

@@ -7,6 +7,7 @@ mod embedding;
 mod limits;
 mod marks;
 mod queue;
+pub mod saving;
 mod table;
 mod timer;
 mod way_back;

@@ -85,6 +85,11 @@ impl<Event, const N: usize> Kept<Event, N> {
         }
     }
 
+    /// Adds an event from a save, and tells whether there was room.
+    pub(super) fn restore(&mut self, event: Event) -> bool {
+        self.0.try_push(event).is_ok()
+    }
+
     #[inline]
     pub fn clear(&mut self) {
         self.0.clear();

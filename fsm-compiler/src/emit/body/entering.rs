@@ -38,12 +38,13 @@ impl Body<'_> {
             })
             .collect();
         let call = e.call(proc, &quote!(self.), quote!(#(#values,)*));
-        let (Arguments::Saved, Some(field)) = (arguments, e.names.saved.get(&state)) else {
+        let (Arguments::Saved, Some((field, ty))) = (arguments, e.names.saved.get(&state)) else {
             return quote!(#call;);
         };
         let (locals, interrupted) =
             (data.iter().map(|data| self.data_local(*data)), e.interrupted());
-        let pattern = some(quote!((#(#locals,)*)));
+        let names = data.iter().map(|data| &e.chart[*data].field.name);
+        let pattern = some(quote!(#ty { #(#names: #locals,)* }));
         quote!({ let #pattern = &self.#field else { #interrupted }; #call; })
     }
 
@@ -54,12 +55,15 @@ impl Body<'_> {
     }
 
     pub(super) fn save_arguments(&self, state: StateId) -> TokenStream {
+        let Some((field, ty)) = self.e.names.saved.get(&state) else { return TokenStream::new() };
         let borrow = self.borrow(&Needs::from([(state, [Part::Data].into())]));
         let values = self.e.chart.arguments(state).iter().map(|data| {
             let place = self.data_place(*data);
-            self.cloned(*data, &quote!(&#place))
+            let (name, value) =
+                (&self.e.chart[*data].field.name, self.cloned(*data, &quote!(&#place)));
+            quote!(#name: #value)
         });
-        let (field, value) = (self.e.names.saved.get(&state), some(quote!((#(#values,)*))));
+        let value = some(quote!(#ty { #(#values,)* }));
         quote!({ #borrow self.#field = #value; })
     }
 

@@ -1,0 +1,105 @@
+//! The table of states that the run time saves by, and the names that timers have in it.
+
+use std::collections::HashMap;
+
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use quote::quote;
+
+use super::number;
+use crate::emit::Emitter;
+use crate::model::{Chart, End, Goal, ROOT, Rule, StateId, Trigger};
+use crate::syntax::unraw;
+
+impl Emitter<'_> {
+    pub(super) fn plan(&self) -> TokenStream {
+        let Self { fsm, label, .. } = self;
+        let places = self.chart.state_ids().map(|state| self.place(state));
+        let plan = quote! {
+            const PLAN: __saving::Plan = __saving::Plan {
+                machine: #label,
+                unit: <<Self as #fsm::Machine>::Clock as #fsm::Clock>::UNIT,
+                places: &[#(#places),*],
+            };
+        };
+        self.implement_trait(&quote!(__saving::Planned), &[], &plan)
+    }
+
+    fn place(&self, state: StateId) -> TokenStream {
+        let (chart, memory, own) = (self.chart, &self.layout.memory, &self.chart[state]);
+        let facts = [
+            (quote!(has_regions), chart.is_parallel(state)),
+            (quote!(has_data), !own.data.is_empty()),
+            (quote!(has_stopwatch), own.has_stopwatch),
+            (quote!(embeds), own.embed.is_some()),
+            (quote!(takes_arguments), own.arity > 0),
+            (quote!(has_history), !own.histories.is_empty()),
+            (quote!(has_deep_history), own.histories.iter().any(|history| chart[*history].deep)),
+            (quote!(has_way_back), memory.has_way_back(state)),
+            (quote!(is_returned_to), memory.is_returned_to(state)),
+        ];
+        let facts = facts.into_iter().filter(|(_, holds)| *holds).map(|(fact, _)| fact);
+        let (path, parent, end, timers) = (
+            chart.path(state),
+            number(own.parent.unwrap_or(ROOT)),
+            number(own.end),
+            timer_names(chart, state),
+        );
+        quote!(__saving::Place { path: #path, parent: #parent, end: #end, timers: &[#(#timers),*], #(#facts: true,)* ..__saving::Place::PLAIN })
+    }
+}
+
+/// `after 1.5s => Gun::Ready`, and `every 1s #2` for a repeat. Saves hold these, so they may never change.
+fn timer_names(chart: &Chart, state: StateId) -> Vec<String> {
+    let mut repeats = HashMap::<_, usize>::new();
+    let names = chart.rules_of(state).filter_map(|(_, rule)| {
+        let mut head = String::new();
+        squeeze(rule.delay()?.source.tokens.clone(), &mut head);
+        let keyword = if matches!(rule.trigger, Trigger::Every(_)) { "every" } else { "after" };
+        let goal = goal_name(chart, rule).map(|goal| format!(" => {goal}")).unwrap_or_default();
+        let count = repeats.entry((keyword, head.clone(), goal.clone())).or_default();
+        *count += 1;
+        let repeat = if *count > 1 { format!(" #{count}") } else { String::new() };
+        Some(format!("{keyword} {head}{repeat}{goal}"))
+    });
+    names.collect()
+}
+
+/// Targets go by their whole paths, because a new cousin changes how they must be written.
+fn goal_name(chart: &Chart, rule: &Rule) -> Option<String> {
+    let end_name = |end: &End| match *end {
+        End::State(state) => chart.path(state),
+        End::History(id) => format!("{}::{}", chart.path(chart[id].parent), unraw(&chart[id].name)),
+    };
+    if rule.subject.is_some() {
+        return Some("match".to_owned());
+    }
+    match &rule.choices.first()?.goal {
+        Goal::Target(target) => {
+            let mut ends: Vec<_> = target.ends.iter().map(end_name).collect();
+            ends.sort();
+            Some(ends.join(", "))
+        }
+        Goal::Previous(_) => Some("previous".to_owned()),
+        Goal::Goto(_) => Some("goto".to_owned()),
+        Goal::Stay | Goal::Defer | Goal::Start => None,
+    }
+}
+
+/// Tokens without spaces, which neither rustc's printing nor the user's layout can change.
+fn squeeze(tokens: TokenStream, text: &mut String) {
+    for token in tokens {
+        let TokenTree::Group(group) = token else {
+            text.extend(token.to_string().split_whitespace());
+            continue;
+        };
+        let (open, close) = match group.delimiter() {
+            Delimiter::Parenthesis => ("(", ")"),
+            Delimiter::Brace => ("{", "}"),
+            Delimiter::Bracket => ("[", "]"),
+            Delimiter::None => ("", ""),
+        };
+        text.push_str(open);
+        squeeze(group.stream(), text);
+        text.push_str(close);
+    }
+}

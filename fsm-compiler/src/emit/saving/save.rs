@@ -1,0 +1,157 @@
+//! Shows the run time what is in the storage.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::Path;
+
+use super::number;
+use crate::emit::names::Part;
+use crate::emit::{Emitter, none, some};
+use crate::lower::Slot;
+use crate::model::{ROOT, StateId};
+
+impl Emitter<'_> {
+    pub(super) fn save(&self, derive: &Path) -> TokenStream {
+        let (names, machine) = (&self.names, self.machine_type());
+        let types = [self.value_types(), self.child_types()].concat();
+        let predicates =
+            [self.bounded(types, &quote!(__saving::Serialize)), self.own_data_bounds()].concat();
+        let records = self.chart.state_ids().filter_map(|state| self.save_record(state));
+        let memory = self.chart.state_ids().filter_map(|state| self.memory_of(state));
+        let arguments = names.saved.iter().map(|(state, (field, _))| {
+            let (state, found) = (number(*state), some(quote!(arguments)));
+            quote!(#state => if let #found = &self.#field { to.arguments(arguments)?; })
+        });
+        let kept = self.layout.has_defer.then_some(&names.deferred);
+        let has_deferred =
+            kept.map_or_else(|| quote!(false), |kept| quote!(!self.#kept.as_slice().is_empty()));
+        let (kept, is_interrupted) = (kept.into_iter(), self.is_interrupted());
+        let (params, result, ok) = (
+            quote!(mut to: __saving::Writer<'_, __M>),
+            quote!(::core::result::Result<(), __M::Error>),
+            quote!(::core::result::Result::Ok(())),
+        );
+        let items = quote! {
+            fn is_interrupted(&self) -> bool { #is_interrupted }
+            fn memory(&self, state: usize) -> __saving::Memory {
+                match state { #(#memory)* _ => __saving::Memory::NONE }
+            }
+            fn has_deferred(&self) -> bool { #has_deferred }
+            fn save_record<__M: __saving::SerializeMap>(&self, state: usize, #params) -> #result {
+                match state { #(#records)* _ => {} }
+                #ok
+            }
+            fn save_arguments<__M: __saving::SerializeMap>(&self, state: usize, #params) -> #result {
+                match state { #(#arguments)* _ => {} }
+                #ok
+            }
+            fn save_deferred<__M: __saving::SerializeMap>(&self, #params) -> #result {
+                #(to.deferred(self.#kept.as_slice())?;)*
+                #ok
+            }
+        };
+        let serialize = serialize_fn(&quote!(__saving::save(self, serializer)));
+        [
+            self.lend_own_data(derive),
+            self.implement_where(None, &quote!(__saving::Save for #machine), &predicates, &items),
+            self.implement_where(
+                None,
+                &quote!(__saving::Serialize for #machine),
+                &predicates,
+                &serialize,
+            ),
+        ]
+        .into_iter()
+        .collect()
+    }
+
+    /// `__Own(&machine)` serialises the machine's own data, through serde's `remote`.
+    fn lend_own_data(&self, derive: &Path) -> TokenStream {
+        let chart = self.chart;
+        let fields = self.serde_fields(&chart[ROOT].data);
+        if fields.is_empty() {
+            return TokenStream::new();
+        }
+        let (machine, label, predicates) =
+            (self.machine_type(), &self.label, self.own_data_bounds());
+        let (generics, remote, settings) =
+            (&chart.generics, chart.name().to_string(), &chart.derives.serde);
+        let own = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
+        let (marker, marker_name) = (self.marker_type(&fields).into_iter(), &self.names.marker);
+        let serialize = self.implement_where(
+            None,
+            &quote!(__saving::Serialize for __Own<'_, #machine>),
+            &predicates,
+            &serialize_fn(&quote!(__Fields::serialize(self.0, serializer))),
+        );
+        quote! {
+            #[derive(#derive)]
+            #[serde(remote = #remote, rename = #label, bound = "" #(, #settings)*)]
+            struct __Fields #generics where #(#own,)* #(#predicates,)* {
+                #fields
+                #(#[serde(skip)] #marker_name: #marker,)*
+            }
+            struct __Own<'a, M>(&'a M);
+            #serialize
+        }
+    }
+
+    fn save_record(&self, state: StateId) -> Option<TokenStream> {
+        let (own, parts) = (&self.chart[state], &self.names.states[state.0].parts);
+        if parts.is_empty() && own.data.is_empty() {
+            return None;
+        }
+        let field = |part| self.names.part(state, part);
+        let data = (!own.data.is_empty()).then(|| match state {
+            ROOT => quote!(to.data(&__Own(self))?;),
+            _ => {
+                let data = field(Part::Data);
+                quote!(to.data(#data)?;)
+            }
+        });
+        let timers: Vec<_> =
+            self.chart.timers(state).map(|rule| field(Part::Timer(rule))).collect();
+        let timers = (!timers.is_empty()).then(|| quote!(to.timers(&[#(*#timers),*])?;));
+        let stopwatch = own.has_stopwatch.then(|| field(Part::Stopwatch)).into_iter();
+        let child = own.embed.as_ref().map(|embed| {
+            let (ty, child) = (&embed.machine, field(Part::Child));
+            quote_spanned!(Span::call_site().located_at(embed.site.start)=> to.child::<#ty>(#child)?;)
+        });
+        let (variant, place) = match self.layout.cell_of(state) {
+            Some(cell) => (self.variant(cell, state), self.cell(cell)),
+            None => (quote!(Self), quote!(*self)),
+        };
+        let (state, fields) = (number(state), parts.iter().map(|(_, field)| field));
+        Some(quote! {
+            #state => if let #variant { #(#fields,)* .. } = &#place {
+                #data #timers #(to.stopwatch(#stopwatch)?;)* #child
+            }
+        })
+    }
+
+    fn memory_of(&self, state: StateId) -> Option<TokenStream> {
+        let (names, fsm) = (&self.names, self.fsm);
+        let slots = [Slot::Last(state), Slot::Back(state)].map(|slot| names.slots.get(&slot));
+        let saved = names.saved.get(&state);
+        if slots == [None, None] && saved.is_none() {
+            return None;
+        }
+        let [last, previous] = slots.map(|slot| {
+            slot.map_or_else(none, |slot| quote!(self.#slot.map(|id| #fsm::StateId::index(id) + 1)))
+        });
+        let has_arguments =
+            saved.map_or_else(|| quote!(false), |(field, _)| quote!(self.#field.is_some()));
+        let state = number(state);
+        Some(
+            quote!(#state => __saving::Memory { last: #last, previous: #previous, has_arguments: #has_arguments },),
+        )
+    }
+}
+
+pub(super) fn serialize_fn(body: &TokenStream) -> TokenStream {
+    quote! {
+        fn serialize<__S: __saving::Serializer>(&self, serializer: __S) -> ::core::result::Result<__S::Ok, __S::Error> {
+            #body
+        }
+    }
+}

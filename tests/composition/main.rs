@@ -1,0 +1,3 @@
+//! Features at work together: saving, embedding, async, errors, `defer` and observers.
+
+mod saving;
