@@ -60,8 +60,8 @@ fsm! {
     }
 
     pub machine Camp {
-        context body: &mut Body;
-        state Asleep = Nap { done Woke(gained) => Asleep do { body.health += *gained } }
+        context sleeper: &mut Body;
+        state Asleep = Nap { done Woke(gained) => Asleep do { sleeper.health += *gained } }
     }
 
     pub machine Nap {
