@@ -9,6 +9,7 @@ import json
 import os
 import re
 import shutil
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -169,7 +170,10 @@ def half_typed(client, typed):
 
 
 def write_crate(root, from_git):
-    source = f'git = "{REPOSITORY.as_uri()}", rev = "HEAD"' if from_git else f'path = "{REPOSITORY.as_posix()}"'
+    source = f'path = "{REPOSITORY.as_posix()}"'
+    if from_git:
+        commit = subprocess.check_output(["git", "rev-parse", "HEAD"], cwd=REPOSITORY, text=True).strip()
+        source = f'git = "{REPOSITORY.as_uri()}", rev = "{commit}"'
     manifest = f'[package]\nname = "guard"\nedition = "2024"\n[dependencies]\nfsm-dsl = {{ {source} }}\n'
     (root / "Cargo.toml").write_text(manifest)
     (root / "src").mkdir()

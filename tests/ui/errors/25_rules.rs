@@ -50,6 +50,9 @@ fsm::fsm! {
     machine Echo { events { Ping } on Ping do { raise!(Ping) } }
     // fix: `Ping do` -> `Ping if go() do`
 
+    machine Busy { while go() => B do { go(); } state A; state B; }
+    // fix: ` do { go(); } state A; state B;` -> `; state A; state B { enter { go(); } }`
+
     machine Far { state A { while go() => B; } state B; }
     // fix: `while` -> `when`
 

@@ -8,6 +8,9 @@ fsm::fsm! {
     machine Missing { state Idle { when go() => Dead; } }
     // fix: `Dead; }` -> `Dead; } final Dead;`
 
+    machine Cousin { when go() => Legs::Idle; region Legs; region Gun { state Idle; } }
+    // fix: `Legs::` -> `Gun::`
+
     machine Vague { when go() => Idle; region Legs { state Idle; } region Gun { state Idle; } }
     // fix: `=> Idle` -> `=> Gun::Idle`
 

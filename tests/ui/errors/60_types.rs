@@ -34,6 +34,12 @@ fsm::fsm! {
     machine Chosen { state A; then => goto("A"); }
     // fix: `"A"` -> `ChosenStateId::A`
 
+    #[fsm(observer = log)] machine Watched { context log: &mut String; state A { then => A; } }
+    // fix: `String` -> `impl fsm::Observer<Watched>`
+
+    machine Ticks { clock dt: Frames; state A { after 1s => A; } }
+    // fix: `1s` -> `60`
+
     machine Both {
         events { Got(String) }
         region L { on Got(text) do { drop(text) } }
@@ -53,6 +59,7 @@ fsm::fsm! {
 }
 
 struct Sock;
+type Frames = u32;
 #[derive(Clone, Copy)]
 enum Key { Escape }
 

@@ -82,6 +82,9 @@ fsm::fsm! {
     machine Soldier { state A = Gun; }
     // fix: `Gun;` -> `Gun(6);`
 
+    machine Stranger { state A = Sound; }
+    // fix: `Sound` -> `Idle`
+
 }
 
 struct Sound;
