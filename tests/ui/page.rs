@@ -1,5 +1,7 @@
 //! Writes `docs/errors.md`.
 
+use std::collections::HashSet;
+
 use crate::topic::{Message, Paragraph, Topic};
 
 const OPENING: &str = "\
@@ -37,9 +39,9 @@ fn section(topic: &Topic) -> String {
 
 fn entry(case: &Paragraph, messages: &[Message]) -> String {
     let margin = case.written.len() - case.written.trim_start().len();
-    let mut texts: Vec<_> = messages.iter().map(|message| &message.text).collect();
-    texts.dedup();
-    let mut lines: Vec<_> = texts.into_iter().flatten().cloned().collect();
+    let mut headings = HashSet::new();
+    let distinct = messages.iter().filter(|message| headings.insert(&message.text[0]));
+    let mut lines: Vec<_> = distinct.flat_map(|message| &message.text).cloned().collect();
     for (written, mended) in case.written.lines().zip(case.mended.lines()) {
         let same = written.chars().zip(mended.chars()).take_while(|(a, b)| a == b).count();
         let shown = |sign, line: &str| {

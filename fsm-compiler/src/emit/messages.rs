@@ -87,7 +87,7 @@ impl Emitter<'_> {
     }
 
     fn work_fields(&self) -> Vec<(Ident, TokenStream)> {
-        let Self { chart, layout, fsm, rt, .. } = self;
+        let Self { chart, layout, rt, .. } = self;
         let mut fields = Vec::new();
         if layout.has_queue {
             let (raised, capacity) = (
@@ -102,11 +102,8 @@ impl Emitter<'_> {
         }
         fields.extend(layout.has_defer.then(|| (ident("moved"), quote!(bool))));
         for state in chart.state_ids() {
-            let child = chart[state].embed.iter().map(|embed| &embed.machine);
-            fields
-                .extend(child.map(|child| {
-                    (self.child_work(state), quote!(<#child as #fsm::Machine>::Work))
-                }));
+            let work = chart[state].embed.iter().map(|embed| self.of_child(embed, quote!(Work)));
+            fields.extend(work.map(|work| (self.child_work(state), work)));
         }
         fields
     }

@@ -135,7 +135,7 @@ impl Builder<'_> {
         for mut variant in variants {
             let conditional: Vec<_> =
                 variant.attrs.extract_if(.., |attr| attr.path().is_ident("cfg")).collect();
-            super::attributes::refuse(&conditional, "the rules that name this", self.errors);
+            super::attributes::refuse(&conditional, "an event or a signal", self.errors);
             let name = &variant.ident;
             if let Entry::Vacant(entry) = self.messages.entry(unraw(name)) {
                 entry.insert(message(declared.len()));

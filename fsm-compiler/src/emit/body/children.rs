@@ -1,7 +1,7 @@
 //! Driving embedded machines.
 
 use proc_macro2::{Span, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 
 use super::Body;
 use crate::emit::diagnostics::{blaming, placed};
@@ -20,14 +20,21 @@ fn waiting(embed: &Embed) -> Option<TokenStream> {
 }
 
 impl Emitter<'_> {
+    /// `<Child as Machine>::item`, which is blamed on the child if that is no machine.
+    pub(in crate::emit) fn of_child(&self, embed: &Embed, item: impl ToTokens) -> TokenStream {
+        let (fsm, child, item) =
+            (placed(self.fsm, at(embed)), &embed.machine, placed(item, at(embed)));
+        quote_spanned!(at(embed)=> <#child as #fsm::Machine>::#item)
+    }
+
     /// The finals that a `done` rule names, as patterns.
     fn endings_of<'r>(
         &'r self,
         rule: &'r Rule,
         embed: &'r Embed,
     ) -> impl Iterator<Item = TokenStream> {
-        let (fsm, child) = (self.fsm, &embed.machine);
-        rule.embedded_endings().map(move |name| quote!(<<#child as #fsm::Machine>::Final>::#name))
+        let finals = self.of_child(embed, quote!(Final));
+        rule.embedded_endings().map(move |name| quote!(<#finals>::#name))
     }
 
     pub(in crate::emit) fn child_finished(
@@ -39,8 +46,8 @@ impl Emitter<'_> {
         else {
             return quote!(false);
         };
-        let (fsm, place, variant, field) = (
-            self.fsm,
+        let (get_ending, place, variant, field) = (
+            self.of_child(embed, quote!(ending)),
             self.cell(cell),
             self.variant(cell, state),
             self.names.part(state, Part::Child),
@@ -48,7 +55,7 @@ impl Emitter<'_> {
         let endings = rule.iter().flat_map(|rule| self.endings_of(&self.chart[*rule], embed));
         let ending = some(if rule.is_some() { quote!(#(#endings)|*) } else { quote!(_) });
         quote!(
-            ::core::matches!(&#place, #variant { #field, .. } if ::core::matches!(#fsm::Machine::ending(#field), #ending))
+            ::core::matches!(&#place, #variant { #field, .. } if ::core::matches!(#get_ending(#field), #ending))
         )
     }
 }
@@ -129,7 +136,8 @@ impl Body<'_> {
 
     /// A `match` that rustc refuses unless the `done` rules cover all the child's finals.
     fn coverage(&self, state: StateId, embed: &Embed) -> Option<TokenStream> {
-        let (chart, fsm, child) = (self.e.chart, self.e.fsm, self.handle(state, Part::Child));
+        let (chart, child) = (self.e.chart, self.handle(state, Part::Child));
+        let get_ending = self.e.of_child(embed, quote!(ending));
         if chart.accepts_any_ending(state) {
             return None;
         }
@@ -139,7 +147,7 @@ impl Body<'_> {
         );
         let rt = placed(&self.e.rt, at(embed));
         let check = quote_spanned!(at(embed)=> match #rt::NoDoneRuleFor(ending) { #(#rt::NoDoneRuleFor(#covered) => {})* });
-        Some(quote!(if let #pattern = #fsm::Machine::ending(&#child) { #check }))
+        Some(quote!(if let #pattern = #get_ending(&#child) { #check }))
     }
 
     /// An expression that runs a command and gives its `Handling`.
@@ -171,16 +179,15 @@ impl Body<'_> {
     ) -> TokenStream {
         let e = self.e;
         let Some(embed) = &e.chart[state].embed else { return TokenStream::new() };
-        let (fsm, rt, ty) = (e.fsm, &e.rt, &embed.machine);
+        let (fsm, rt) = (e.fsm, &e.rt);
         self.unbind(&embed.context);
         self.bound.retain(|name| !matches!(name, Name::Ending(_)));
         let (dt, step, clock) = match e.names.step.as_ref().zip(e.chart.clock.as_ref()) {
-            Some((dt, clock)) => {
-                (quote!(#dt), quote!(step), quote::ToTokens::to_token_stream(&clock.ty))
-            }
+            Some((dt, clock)) => (quote!(#dt), quote!(step), clock.ty.to_token_stream()),
             None => (quote!(()), quote!(0), quote!(())),
         };
-        let dt = quote_spanned!(at(embed)=> <<#ty as #fsm::Machine>::Clock as #rt::Follows<#clock>>::follow(#dt));
+        let own_clock = e.of_child(embed, quote!(Clock));
+        let dt = quote_spanned!(at(embed)=> <#own_clock as #rt::Follows<#clock>>::follow(#dt));
         let sent = match command {
             ChildCommand::Hand | ChildCommand::Share => quote!(Handle(given)),
             ChildCommand::Poll => quote!(Poll(#dt)),
@@ -199,7 +206,7 @@ impl Body<'_> {
         let run = quote!(let handling = #perform; #(if #finished { #on_finish })*);
         let took = self.flag(Flag::ChildTook(state));
         let note = quote!(#rt::Handling::Taken(taken) if taken != #fsm::Outcome::Unhandled => (outcome, #took) = (outcome.and(taken), true),);
-        let (host_event, child_event) = (e.event_type(), quote!(<#ty as #fsm::Machine>::Event));
+        let (host_event, child_event) = (e.event_type(), e.of_child(embed, quote!(Event)));
         let route = quote! {
             use #rt::{ByConversion as _, ByIdentity as _, ByIgnoring as _};
             let route = (&&&#rt::Routes::<#host_event, #child_event>::ANY).route();

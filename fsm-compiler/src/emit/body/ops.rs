@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use proc_macro2::{Literal, Span, TokenStream};
+use proc_macro2::{Literal, TokenStream};
 use quote::{quote, quote_spanned};
 
 use super::{Body, TRANSITIONED, subject_name};
+use crate::emit::diagnostics::{blaming, placed};
 use crate::emit::names::Part;
 use crate::emit::{none, some};
 use crate::lower::{
@@ -337,10 +338,12 @@ impl Body<'_> {
             Some(Observer::Given(code)) => {
                 self.unbind([&**code]);
                 let (prelude, observer) = (self.prelude(code), e.spliced(code));
-                quote!({ #prelude #fsm::Observer::<Self>::observe(#observer, #fsm::Step::#step); })
+                let at = blaming(code.source.site.start);
+                let observe = placed(quote!(#fsm::Observer::<Self>::observe), at);
+                quote_spanned!(at=> { #prelude #observe(#observer, #fsm::Step::#step); })
             }
             Some(Observer::Tracing(span)) => {
-                quote_spanned!(Span::call_site().located_at(*span)=> #fsm::__trace!(#fsm::Step::#step);)
+                quote_spanned!(blaming(*span)=> #fsm::__trace!(#fsm::Step::#step);)
             }
             None => TokenStream::new(),
         }
