@@ -76,10 +76,11 @@ impl Message {
     fn new(output: &str) -> Self {
         let (heading, rest) = output.split_once("--> ").expect("a message has a place");
         let line = rest.split(':').nth(1).and_then(|line| line.parse().ok());
-        let underline =
-            rest.lines().find(|line| line.trim().starts_with('|') && line.contains('^'));
-        let label =
-            underline.and_then(|line| Some(line.rsplit_once('^')?.1.trim_matches([' ', '-'])));
+        let mut marks = rest.lines().filter_map(|line| line.trim().strip_prefix('|'));
+        let mismatch =
+            marks.clone().find(|mark| mark.contains("expected") && mark.contains("found"));
+        let label = mismatch.or_else(|| marks.find(|mark| mark.contains('^')));
+        let label = label.map(|mark| mark.trim_start_matches([' ', '^', '-', '|', '_']));
         // rustc indents the later lines of a heading to stand under its first word.
         let margin = heading.find(": ").map_or(0, |colon| colon + 2);
         let mut lines = heading.trim_end().lines();

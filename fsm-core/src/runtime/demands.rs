@@ -11,7 +11,8 @@ pub fn step<M: Machine>(step: M::Clock) -> Span {
 
 #[diagnostic::on_unimplemented(
     message = "context is lent to all of a chart's code, so `{Self}` must be `Copy`",
-    label = "write `&{Self}` or `&mut {Self}`"
+    label = "write `&{Self}` or `&mut {Self}`",
+    note = "a `&mut` must be written in the chart itself, not behind a type alias"
 )]
 pub trait Lent: Sized {
     fn lend(value: &Self) -> Self;

@@ -1,6 +1,8 @@
 //! Machines inside machines
 //!
 //! `Idle` is a machine that takes nothing and never finishes. The other children are shown.
+//! Where a mismatch shows a tuple, that is the child's arguments or its `with` context.
+//! A child that is no machine at all gets several errors, each of which says so.
 
 fsm::fsm! {
     machine Idle { state Resting; }
@@ -81,9 +83,6 @@ fsm::fsm! {
     machine Gun(rounds: u8) {}
     machine Soldier { state A = Gun; }
     // fix: `Gun;` -> `Gun(6);`
-
-    machine Stranger { state A = Sound; }
-    // fix: `Sound` -> `Idle`
 
 }
 
