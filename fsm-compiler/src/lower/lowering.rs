@@ -55,6 +55,13 @@ impl<'a> Lowering<'a> {
         ProcId(self.procs.len() - 1)
     }
 
+    /// A procedure for one arm of a `match` that would be too long.
+    pub fn part(&mut self, verb: &str, state: StateId, signature: Signature, ops: Ops) -> ProcId {
+        let proc = self.proc(verb, state, signature, ops);
+        self.procs[proc.0].is_split_off = true;
+        proc
+    }
+
     /// A procedure of the whole machine, unless it would be empty.
     pub fn phase(&mut self, verb: &str, signature: Signature, ops: Ops) -> Option<ProcId> {
         match ops[..] {
@@ -143,8 +150,7 @@ impl<'a> Lowering<'a> {
             for (state, arm) in
                 arms.iter_mut().filter(|(_, arm)| size(arm) > 1 && stands_alone(arm))
             {
-                let proc = self.proc(verb, *state, signature, std::mem::take(arm));
-                self.procs[proc.0].is_split_off = true;
+                let proc = self.part(verb, *state, signature, std::mem::take(arm));
                 arm.push(if signature == Signature::Plain {
                     Op::Call(proc)
                 } else {
@@ -178,6 +184,29 @@ impl<'a> Lowering<'a> {
     pub fn unless_finished(&self, otherwise: Op) -> Ops {
         when(self.chart.can_finish(ROOT), || Op::If(is_done(self.chart, ROOT), vec![otherwise]))
     }
+}
+
+/// Turns switches that open the arms of another into one switch for each level, innermost first.
+/// No arm may change the zone's position and then run to its end.
+///
+/// Nested, they compile to a comparison for each level. In a row, they become one jump.
+pub fn level_by_level(ops: Ops) -> Ops {
+    let [Op::Switch(zone, arms)] = &ops[..] else { return ops };
+    let mut levels = Vec::<Vec<_>>::new();
+    for (state, ops) in arms {
+        let mut own = Vec::new();
+        let mut rest = &ops[..];
+        while let [Op::Switch(inner, arms), after @ ..] = rest
+            && inner == zone
+        {
+            own.push(arms.clone());
+            rest = after;
+        }
+        own.extend((!rest.is_empty()).then(|| vec![(*state, rest.to_vec())]));
+        levels.resize(levels.len().max(own.len()), Vec::new());
+        levels.iter_mut().zip(own).for_each(|(level, arms)| level.extend(arms));
+    }
+    levels.into_iter().map(|arms| Op::Switch(*zone, arms)).collect()
 }
 
 fn stands_alone(ops: &[Op]) -> bool {

@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use super::lowering::{Lowering, labelled, when};
+use super::lowering::{Lowering, labelled, level_by_level, when};
 use super::staging::{Manner, forks};
 use super::transition::Transition;
 use super::{
-    ChildCommand, Flag, Label, Observed, Op, Ops, Outcome, ProcId, Signature, Subject, Test, Value,
-    ZoneId, any,
+    ChildCommand, Flag, LARGE, Label, Observed, Op, Ops, Outcome, ProcId, Signature, Subject, Test,
+    Value, ZoneId, any,
 };
 use crate::model::{ChoiceId, Goal, Message, ROOT, Rule, RuleId, StateId, Trigger};
 
@@ -196,7 +196,12 @@ impl Lowering<'_> {
         let mut ops = if forks(chart, state) {
             self.pick_in_regions(state, hidden, step)
         } else {
-            let below = self.each_active_child(state, |this, child| this.pick(child, hidden, step));
+            let mut below =
+                self.each_active_child(state, |this, child| this.pick(child, hidden, step));
+            // A large chart stays nested, so that it splits into few parts.
+            if chart.states.len() <= LARGE {
+                below = level_by_level(below);
+            }
             self.split(step.verb, step.signature, below)
         };
         ops.extend(when(step.sharing.contains(&state), || {

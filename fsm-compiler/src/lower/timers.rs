@@ -4,10 +4,26 @@ use super::lowering::{Lowering, labelled, when};
 use super::{
     ChildCommand, Flag, Label, Op, Ops, Outcome, ProcId, Signature, Test, Timer, Value, size,
 };
-use crate::model::{ChoiceId, ROOT, RuleId, StateId, Trigger};
+use crate::model::{Chart, ChoiceId, Code, ROOT, RuleId, StateId, Trigger};
 
 /// With more timers than this, each gets a procedure.
 const FEW: usize = 32;
+
+/// Whether a timer's state can stay active after it has fired.
+fn can_outlive(chart: &Chart, id: RuleId) -> bool {
+    !chart[id].is_unconditional() || chart.choices(id).any(|choice| stays(chart, choice))
+}
+
+fn stays(chart: &Chart, choice: ChoiceId) -> bool {
+    !chart.leaves(&chart[choice].units, chart[choice.0].state)
+}
+
+/// Whether a timer is on its way to firing for as long as its state is active.
+pub fn always_runs(chart: &Chart, id: RuleId) -> bool {
+    let delay = chart[id].delay().and_then(Code::delay_literal);
+    delay.is_some_and(|delay| delay < i64::MAX)
+        && (matches!(chart[id].trigger, Trigger::Every(_)) || !can_outlive(chart, id))
+}
 
 impl Lowering<'_> {
     pub fn tick_state(&self, state: StateId, command: ChildCommand) -> Ops {
@@ -77,7 +93,7 @@ impl Lowering<'_> {
                 }
             };
             if timers.len() > FEW && size(&ops) > 1 {
-                ops = vec![Op::Call(self.proc("fire", self.owner(timer), Signature::Plain, ops))];
+                ops = vec![Op::Call(self.part("fire", self.owner(timer), Signature::Plain, ops))];
             }
             ops.push(Op::Return(Value::Picked(Outcome::Handled)));
             arms.push((number, timer, ops));
@@ -87,19 +103,17 @@ impl Lowering<'_> {
 
     fn fire_rule(&mut self, id: RuleId) -> Ops {
         let (chart, rule) = (self.chart, &self.chart[id]);
-        let stays = |choice: ChoiceId| !chart.leaves(&chart[choice].units, rule.state);
         let repeats = matches!(rule.trigger, Trigger::Every(_));
-        let can_outlive = !rule.is_unconditional() || chart.choices(id).any(stays);
         let may_miss = repeats && !rule.is_unconditional();
         let arm = self.arm(id, |this, choice| {
             let mut ops = this.run(choice);
-            ops.extend(when(repeats && stays(choice), || Op::Arm(id)));
+            ops.extend(when(repeats && stays(chart, choice), || Op::Arm(id)));
             ops.extend(this.settle_after(&ops));
             ops.extend(when(may_miss, || Op::Break(Label::State(rule.state))));
             ops
         });
         let ops = [
-            when(!repeats && can_outlive, || Op::Spend(id)),
+            when(!repeats && can_outlive(chart, id), || Op::Spend(id)),
             vec![Op::Try(vec![arm])],
             when(may_miss, || Op::Arm(id)),
         ];
@@ -107,7 +121,12 @@ impl Lowering<'_> {
     }
 
     pub fn fire_all(&mut self, fire: ProcId) -> ProcId {
-        let round = vec![Op::If(!Test::Call(fire), vec![Op::Break(Label::Loop)]), Op::CountTimer];
+        let mut round = vec![Op::If(!Test::Call(fire), vec![Op::Break(Label::Loop)])];
+        // If each waits for some time, then each fires at most once before more time passes.
+        let (chart, timers) = (self.chart, self.timers());
+        let waits = |timer: &Timer| matches!(timer, Timer::Rule(rule) if chart[*rule].delay().and_then(Code::delay_literal) > Some(0));
+        let is_bounded = timers.iter().all(waits) && timers.len() <= chart.options.steps as usize;
+        round.extend(when(!is_bounded, || Op::CountTimer));
         self.proc("fire_all", ROOT, Signature::Plain, vec![Op::Loop(round)])
     }
 

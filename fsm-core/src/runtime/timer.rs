@@ -30,9 +30,13 @@ impl Timer {
     /// Tells whether the timer is now due.
     #[inline]
     pub fn tick(&mut self, step: Span) -> bool {
-        if self.0 != NEVER {
-            self.0 = self.0.wrapping_sub(step);
-        }
+        self.0 != NEVER && self.count_down(step)
+    }
+
+    /// As [`tick`](Self::tick), for a timer that is never spent.
+    #[inline]
+    pub fn count_down(&mut self, step: Span) -> bool {
+        self.0 = self.0.wrapping_sub(step);
         self.0 <= 0
     }
 }

@@ -1,6 +1,6 @@
-//! Building, ticking, remembering and leaving what states store.
+//! Building, remembering and leaving what states store.
 
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
 
@@ -10,7 +10,7 @@ use crate::emit::diagnostics::{blaming, placed};
 use crate::emit::names::Part;
 use crate::emit::some;
 use crate::lower::{Arguments, ProcId, Signature, Slot};
-use crate::model::{Code, DataId, ROOT, RuleId, StateId, Trigger};
+use crate::model::{Code, DataId, ROOT, StateId};
 
 impl Body<'_> {
     fn data_local(&self, data: DataId) -> proc_macro2::Ident {
@@ -134,58 +134,5 @@ impl Body<'_> {
         );
         let call = quote!(Self::#function(#(#names,)* #(#elapsed,)* #work) #wait;);
         if borrow.is_empty() { call } else { quote!({ #borrow #call }) }
-    }
-
-    pub(super) fn arm(&mut self, rule: RuleId) -> TokenStream {
-        // The rule's own transition may have changed the storage that its condition held.
-        self.scoped(|this| {
-            (this.held, this.bound) = (Vec::new(), Vec::new());
-            let (e, late) = (this.e, this.late());
-            let (fsm, rt, label, clock) =
-                (e.fsm, &e.rt, &e.label, e.chart.clock.as_ref().map(|clock| &clock.ty));
-            let delay = e.chart[rule].delay().map(|delay| {
-                match delay.time_literal().map(Literal::i64_unsuffixed) {
-                    Some(nanos) => quote!(<#clock as #fsm::Seconds>::exact(#nanos)),
-                    None => {
-                        let (at, delay) =
-                            (blaming(delay.source.site.start), this.expression(delay));
-                        let fsm = placed(fsm, at);
-                        quote_spanned!(at=> <#clock as #fsm::Clock>::delay(#delay))
-                    }
-                }
-            });
-            let timer = match e.chart[rule].trigger {
-                Trigger::Every(_) => quote!(#rt::Timer::every(#delay, #late, #label)),
-                _ => quote!(#rt::Timer::after(#delay, #late)),
-            };
-            this.set_timer(rule, &timer)
-        })
-    }
-
-    pub(super) fn set_timer(&self, rule: RuleId, value: &TokenStream) -> TokenStream {
-        let (state, part) = (self.e.chart[rule].state, Part::Timer(rule));
-        let (timer, borrow) =
-            (self.part(state, part), self.borrow(&Needs::from([(state, [part].into())])));
-        match (self.is_entering(state), state) {
-            (true, _) => quote!(let #timer = #value;),
-            (false, ROOT) => quote!(#timer = #value;),
-            (false, _) => quote!({ let timer = #value; #borrow *#timer = timer; }),
-        }
-    }
-
-    pub(super) fn tick(&self, state: StateId) -> TokenStream {
-        let parts = self.e.names.states[state.0].parts.iter().map(|(part, _)| *part);
-        let clocks: std::collections::BTreeSet<_> =
-            parts.filter(|part| matches!(part, Part::Timer(_) | Part::Stopwatch)).collect();
-        let ticks = clocks.iter().map(|part| {
-            let clock = self.part(state, *part);
-            if *part == Part::Stopwatch {
-                quote!(#clock.tick(step);)
-            } else {
-                quote!(work.due |= #clock.tick(step);)
-            }
-        });
-        let borrow = self.borrow(&Needs::from([(state, clocks.clone())]));
-        quote!(#borrow #(#ticks)*)
     }
 }

@@ -6,6 +6,7 @@ mod ops;
 mod rules;
 mod scope;
 mod table;
+mod timers;
 
 use std::collections::BTreeSet;
 
@@ -29,6 +30,8 @@ const SMALL_POLL: usize = 200;
 
 /// Inlining larger parts of a long `match` would make one function that is slow to optimise.
 const SMALL_PART: usize = 50;
+/// With more states than this, so would inlining the small parts.
+const HUGE: usize = 600;
 
 const TRANSITIONED: Value = Value::Picked(crate::lower::Outcome::Transitioned);
 
@@ -208,14 +211,7 @@ impl Body<'_> {
         let is_pass = effects.polls && *signature == Signature::Picks;
         let polled = is_pass.then(|| quote!(polled: &mut #rt::Polled<#words>,));
         let work = effects.uses_work.then(|| e.work_type()).flatten().into_iter();
-        let inline =
-            if is_pass && !effects.waits && size(ops) <= SMALL_POLL && self.program.polled <= 64 {
-                quote!(#[inline(always)])
-            } else if self.proc.is_split_off && size(ops) > SMALL_PART {
-                quote!(#[inline(never)])
-            } else {
-                quote!(#[inline])
-            };
+        let inline = self.inlining();
         let (asyncness, result, locals) =
             (effects.waits.then(|| quote!(async)), result.into_iter(), self.locals());
         let mut transitions = 0;
@@ -232,6 +228,24 @@ impl Body<'_> {
         quote! {
             #inline
             #asyncness fn #name(#first #(#lent)* #step #polled #(work: &mut #work)*) #(-> #result)* { #locals #statements #tail }
+        }
+    }
+
+    /// To LLVM each arm of a wide `match` is cold, so unasked it inlines next to nothing there.
+    fn inlining(&self) -> TokenStream {
+        let Proc { signature, ops, effects, is_split_off, .. } = self.proc;
+        let is_small_pass = effects.polls
+            && *signature == Signature::Picks
+            && size(ops) <= SMALL_POLL
+            && self.program.polled <= 64;
+        if *is_split_off && size(ops) > SMALL_PART {
+            quote!(#[inline(never)])
+        } else if !effects.waits
+            && (is_small_pass || (*is_split_off && self.e.chart.states.len() <= HUGE))
+        {
+            quote!(#[inline(always)])
+        } else {
+            quote!(#[inline])
         }
     }
 

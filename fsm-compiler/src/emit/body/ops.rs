@@ -7,11 +7,10 @@ use quote::{quote, quote_spanned};
 
 use super::{Body, TRANSITIONED, subject_name};
 use crate::emit::diagnostics::{blaming, placed};
-use crate::emit::names::Part;
 use crate::emit::{none, some};
 use crate::lower::{
-    BodyKind, Cell, Label, Observed, Op, Ops, ProcId, Raised, Signature, Subject, Test, Timer,
-    ZoneId, visit,
+    BodyKind, Cell, Label, Observed, Op, Ops, ProcId, Raised, Signature, Subject, Test, ZoneId,
+    visit,
 };
 use crate::model::{Observer, ROOT};
 use crate::syntax::unraw;
@@ -52,8 +51,12 @@ impl Body<'_> {
         self.scoped(|this| this.ops(ops))
     }
 
-    fn arms<K>(&mut self, arms: &[(K, Ops)], pattern: impl Fn(&K) -> TokenStream) -> TokenStream {
-        let arms = arms.iter().map(|(key, ops)| {
+    fn arms<'o, K: 'o>(
+        &mut self,
+        arms: impl IntoIterator<Item = &'o (K, Ops)>,
+        pattern: impl Fn(&K) -> TokenStream,
+    ) -> TokenStream {
+        let arms = arms.into_iter().map(|(key, ops)| {
             let (pattern, body) = (pattern(key), self.nested(ops));
             quote!(#pattern => { #body })
         });
@@ -70,9 +73,10 @@ impl Body<'_> {
             Op::Delegate(proc) => self.delegate(*proc),
             Op::Dispatch(proc) => self.dispatch(*proc),
             Op::Switch(zone, arms) => {
+                let (ticks, others) = self.alike_ticks(*zone, arms);
                 let (cell, arms) =
-                    (e.scrutinee(*zone), self.arms(arms, |state| e.position_pattern(*state)));
-                quote!(match #cell { #arms _ => {} })
+                    (e.scrutinee(*zone), self.arms(others, |state| e.position_pattern(*state)));
+                quote!(match #cell { #ticks #arms _ => {} })
             }
             Op::If(test, ops) => {
                 let (test, body) = (self.test(test), self.nested(ops));
@@ -183,20 +187,7 @@ impl Body<'_> {
             Op::Spend(rule) => self.set_timer(*rule, &quote!(#rt::Timer::SPENT)),
             Op::Tick(state) => self.tick(*state),
             Op::OfferTimer(number, timer) => self.offer_timer(*number, *timer),
-            Op::NextTimer(earliest, arms) => {
-                let earliest = self.call(*earliest);
-                let arms = arms.iter().map(|(number, _, ops)| {
-                    let (number, body) = (Literal::usize_unsuffixed(*number), self.nested(ops));
-                    quote!(#number => { #body })
-                });
-                quote! {
-                    let next = #earliest;
-                    if next.left <= 0 {
-                        work.late = -next.left;
-                        match next.timer { #(#arms)* _ => {} }
-                    }
-                }
-            }
+            Op::NextTimer(earliest, arms) => self.next_timer(*earliest, arms),
             Op::CountTimer => quote!(steps.count_timer(work.late, #label);),
 
             Op::StartChild(state) => self.start_child(*state),
@@ -286,24 +277,6 @@ impl Body<'_> {
         let queue = layout.has_queue.then(|| quote!(while let #item = work.raised.pop() { #(if let #error(error) = raised { work.error.get_or_insert(error); })* }));
         let kept = layout.has_defer.then(|| quote!(self.#kept.clear();));
         quote!(#queue #kept)
-    }
-
-    fn offer_timer(&self, number: usize, timer: Timer) -> TokenStream {
-        let (e, fsm, number) = (self.e, self.e.fsm, Literal::usize_unsuffixed(number));
-        let (state, part) = match timer {
-            Timer::Rule(rule) => (e.chart[rule].state, Part::Timer(rule)),
-            Timer::Child(state) => (state, Part::Child),
-        };
-        let borrow = self.open(state, &[part].into(), &TokenStream::new(), |cell| {
-            [quote!(&), e.cell(cell)].into_iter().collect()
-        });
-        let holder = self.part(state, part);
-        let left = if part == Part::Child {
-            quote!(#fsm::Machine::time_left(#holder))
-        } else {
-            quote!(#holder.0)
-        };
-        quote!(#borrow earliest.offer(#number, #left);)
     }
 
     fn observe(&mut self, observed: Observed) -> TokenStream {

@@ -1,0 +1,174 @@
+//! Starting, advancing and firing timers.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use proc_macro2::{Literal, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+
+use super::Body;
+use super::scope::Needs;
+use crate::emit::names::Part;
+use crate::emit::{blaming, placed};
+use crate::lower::{Cell, Op, Ops, ProcId, Timer, ZoneId, always_runs};
+use crate::model::{ROOT, RuleId, StateId, Trigger};
+
+type Arm = (StateId, Ops);
+
+impl Body<'_> {
+    pub(super) fn arm(&mut self, rule: RuleId) -> TokenStream {
+        // The rule's own transition may have changed the storage that its condition held.
+        self.scoped(|this| {
+            (this.held, this.bound) = (Vec::new(), Vec::new());
+            let (e, late) = (this.e, this.late());
+            let (fsm, rt, label, clock) =
+                (e.fsm, &e.rt, &e.label, e.chart.clock.as_ref().map(|clock| &clock.ty));
+            let delay = e.chart[rule].delay().map(|delay| {
+                match delay.time_literal().map(Literal::i64_unsuffixed) {
+                    Some(nanos) => quote!(<#clock as #fsm::Seconds>::exact(#nanos)),
+                    None => {
+                        let (at, delay) =
+                            (blaming(delay.source.site.start), this.expression(delay));
+                        let fsm = placed(fsm, at);
+                        quote_spanned!(at=> <#clock as #fsm::Clock>::delay(#delay))
+                    }
+                }
+            });
+            let timer = match e.chart[rule].trigger {
+                Trigger::Every(_) => quote!(#rt::Timer::every(#delay, #late, #label)),
+                _ => quote!(#rt::Timer::after(#delay, #late)),
+            };
+            this.set_timer(rule, &timer)
+        })
+    }
+
+    pub(super) fn set_timer(&self, rule: RuleId, value: &TokenStream) -> TokenStream {
+        let (state, part) = (self.e.chart[rule].state, Part::Timer(rule));
+        let (timer, borrow) =
+            (self.part(state, part), self.borrow(&Needs::from([(state, [part].into())])));
+        match (self.is_entering(state), state) {
+            (true, _) => quote!(let #timer = #value;),
+            (false, ROOT) => quote!(#timer = #value;),
+            (false, _) => quote!({ let timer = #value; #borrow *#timer = timer; }),
+        }
+    }
+
+    fn clocks(&self, state: StateId) -> BTreeSet<Part> {
+        let parts = self.e.names.states[state.0].parts.iter().map(|(part, _)| *part);
+        parts.filter(|part| matches!(part, Part::Timer(_) | Part::Stopwatch)).collect()
+    }
+
+    /// Advances a state's clocks, each of which `place` reaches.
+    fn advance(&self, state: StateId, place: impl Fn(Part) -> TokenStream) -> TokenStream {
+        let ticks = self.clocks(state).into_iter().map(|part| {
+            let clock = place(part);
+            match part {
+                Part::Timer(rule) if always_runs(self.e.chart, rule) => {
+                    quote!(work.due |= #clock.count_down(step);)
+                }
+                Part::Timer(_) => quote!(work.due |= #clock.tick(step);),
+                _ => quote!(#clock.tick(step);),
+            }
+        });
+        ticks.collect()
+    }
+
+    pub(super) fn tick(&self, state: StateId) -> TokenStream {
+        let borrow = self.borrow(&Needs::from([(state, self.clocks(state))]));
+        let ticks = self.advance(state, |part| self.part(state, part));
+        quote!(#borrow #ticks)
+    }
+
+    /// One arm for each set of positions that only tick, and tick alike; and the other arms.
+    /// Where those are all of a zone, the optimiser then needs no jump on the state.
+    pub(super) fn alike_ticks<'o>(
+        &self,
+        zone: ZoneId,
+        arms: &'o [Arm],
+    ) -> (TokenStream, Vec<&'o Arm>) {
+        let (e, cell) = (self.e, Cell::Position(zone));
+        let (mut alike, mut others) =
+            (BTreeMap::<String, (TokenStream, Vec<_>)>::new(), Vec::new());
+        for arm in arms {
+            let state = match arm.1[..] {
+                [Op::Tick(state)] if state == arm.0 && e.layout.cell_of(state) == Some(cell) => {
+                    state
+                }
+                _ => {
+                    others.push(arm);
+                    continue;
+                }
+            };
+            let field = |part| e.names.part(state, part).into_token_stream();
+            let (variant, fields) =
+                (e.variant(cell, state), self.clocks(state).into_iter().map(field));
+            let ticks = self.advance(state, field);
+            let (_, patterns) = alike.entry(ticks.to_string()).or_insert((ticks, Vec::new()));
+            patterns.push(quote!(#variant { #(ref mut #fields,)* .. }));
+        }
+        let ticks =
+            alike.into_values().map(|(ticks, patterns)| quote!(#(#patterns)|* => { #ticks }));
+        (ticks.collect(), others)
+    }
+
+    pub(super) fn offer_timer(&self, number: usize, timer: Timer) -> TokenStream {
+        let (e, fsm, number) = (self.e, self.e.fsm, Literal::usize_unsuffixed(number));
+        let (state, part) = match timer {
+            Timer::Rule(rule) => (e.chart[rule].state, Part::Timer(rule)),
+            Timer::Child(state) => (state, Part::Child),
+        };
+        let borrow = self.open(state, &[part].into(), &TokenStream::new(), |cell| {
+            [quote!(&), e.cell(cell)].into_iter().collect()
+        });
+        let holder = self.part(state, part);
+        let left = if part == Part::Child {
+            quote!(#fsm::Machine::time_left(#holder))
+        } else {
+            quote!(#holder.0)
+        };
+        quote!(#borrow earliest.offer(#number, #left);)
+    }
+
+    pub(super) fn next_timer(
+        &mut self,
+        earliest: ProcId,
+        arms: &[(usize, Timer, Ops)],
+    ) -> TokenStream {
+        let (e, rt) = (self.e, &self.e.rt);
+        let numbers = |ops: &[Op]| -> Option<Vec<usize>> {
+            let number =
+                |op: &Op| if let Op::OfferTimer(number, _) = op { Some(*number) } else { None };
+            ops.iter().map(number).collect()
+        };
+        // Where one state holds all the running timers, one `match` both finds and fires the first.
+        if let [guard @ .., Op::Switch(zone, states)] = &self.program[earliest].ops[..]
+            && guard.iter().all(|op| matches!(op, Op::If(..)))
+            && let Some(offered) =
+                states.iter().map(|(_, ops)| numbers(ops)).collect::<Option<Vec<_>>>()
+        {
+            let (guard, cell) = (self.ops(guard), e.scrutinee(*zone));
+            let states = states.iter().zip(offered).map(|((state, offers), offered)| {
+                let (pattern, offers) = (e.position_pattern(*state), self.nested(offers));
+                let fire = self.fire_earliest(offered.into_iter().map(|number| &arms[number]));
+                quote!(#pattern => { let mut earliest = #rt::Earliest::NONE; #offers #fire })
+            });
+            return quote!(#guard match #cell { #(#states)* _ => {} });
+        }
+        let (earliest, fire) = (self.call(earliest), self.fire_earliest(arms.iter()));
+        quote!(let earliest = #earliest; #fire)
+    }
+
+    fn fire_earliest<'o>(
+        &mut self,
+        arms: impl ExactSizeIterator<Item = &'o (usize, Timer, Ops)>,
+    ) -> TokenStream {
+        let is_alone = arms.len() == 1;
+        let (numbers, bodies): (Vec<_>, Vec<_>) = arms
+            .map(|(number, _, ops)| (Literal::usize_unsuffixed(*number), self.nested(ops)))
+            .unzip();
+        let fire = match is_alone {
+            true => quote!(#(#bodies)*),
+            false => quote!(match earliest.timer { #(#numbers => { #bodies })* _ => {} }),
+        };
+        quote!(if earliest.left <= 0 { work.late = -earliest.left; #fire })
+    }
+}
