@@ -64,7 +64,7 @@ impl Emitter<'_> {
     pub(super) fn offer(&self) -> TokenStream {
         let rt = &self.rt;
         self.run(|entry| entry.handle, quote!(self.), quote!(event,))
-            .unwrap_or_else(|| quote!(#rt::Handling::Unhandled(event)))
+            .unwrap_or_else(|| quote!(#rt::Handling::<_>::Unhandled(event)))
     }
 
     /// Statements that leave the new machine in `machine`.

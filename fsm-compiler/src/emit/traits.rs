@@ -145,6 +145,7 @@ impl Emitter<'_> {
         let (work, start, commands) = (self.new_work(), self.start(), self.commands());
         let (late, check) =
             (self.layout.keeps_time.then(|| quote!(work.late = late;)), self.check_whole());
+        let due = if self.layout.keeps_time { quote!(work.due) } else { quote!(false) };
         let start = quote! {
             #[inline]
             #[allow(unused_variables)]
@@ -164,9 +165,9 @@ impl Emitter<'_> {
                 (#(#names,)*): #context,
             ) -> #rt::Reply<Self::Event, Self::Failure> {
                 #check #late
-                let mut handling = #rt::Handling::ran(false);
+                let mut handling = #rt::Handling::<_>::ran(false);
                 match command { #commands _ => {} }
-                #rt::Reply { handling, failure: #failure }
+                #rt::Reply { handling, failure: #failure, due: #due }
             }
         };
         let mut impls =
@@ -187,7 +188,7 @@ impl Emitter<'_> {
             Some(self.pass_time(entry)).filter(|statements| !statements.is_empty())
         };
         let commands = [
-            (quote!(Handle(event)), Some(quote!(handling = #offer))),
+            (quote!(Handle(event)), Some(quote!(handling = #offer.named()))),
             (quote!(Update(#dt)), pass_time(|entry| entry.update)),
             (quote!(Advance(#dt)), pass_time(|entry| entry.advance)),
             (quote!(Stop), run(|entry| entry.stop)),

@@ -2,6 +2,7 @@
 
 use super::lowering::{Lowering, labelled, when};
 use super::select::Cause;
+use super::timers::if_due;
 use super::{
     BodyKind, ChildCommand, Flag, Label, Op, Ops, Outcome, ProcId, Signature, Test, Value,
 };
@@ -19,11 +20,7 @@ impl Lowering<'_> {
         fire_all: Option<ProcId>,
     ) -> Ops {
         let mut ops: Ops = poll.map(Op::Call).into_iter().collect();
-        let rest = [
-            act.map(Op::Call),
-            then.map(Op::Call),
-            fire_all.map(|fire_all| self.if_due(fire_all, then.is_some())),
-        ];
+        let rest = [act.map(Op::Call), then.map(Op::Call), fire_all.map(if_due)];
         if poll.is_some() && rest.iter().any(Option::is_some) {
             ops.extend(self.unless_finished(Op::Return(Value::Missed)));
         }

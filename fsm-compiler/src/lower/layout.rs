@@ -47,6 +47,8 @@ pub struct Layout {
     pub has_catch: bool,
     /// Whether the machine keeps deferred events.
     pub has_defer: bool,
+    /// Whether it embeds a machine.
+    pub has_child: bool,
     /// Whether it has timers or stopwatches, or embeds a machine that may.
     pub keeps_time: bool,
     zone_of: Vec<ZoneId>,
@@ -130,6 +132,7 @@ impl Layout {
                 || chart.state_ids().any(|state| chart.awaits_done(state)),
             has_catch,
             has_defer: chart.rules.iter().any(|rule| matches!(rule.choices[0].goal, Goal::Defer)),
+            has_child: chart.states.iter().any(|state| state.embed.is_some()),
             keeps_time: chart.clock.is_some() && chart.state_ids().any(keeps_time),
             with_data: chart.data.iter().filter_map(|data| cell_of[data.owner.0]).collect(),
             zone_of,

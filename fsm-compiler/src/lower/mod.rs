@@ -25,7 +25,7 @@ pub use layout::{Cell, Layout, Zone, ZoneId};
 pub use lowering::is_done;
 pub use program::*;
 pub use table::{Entry, Table};
-pub use timers::always_runs;
+pub use timers::{always_runs, waits};
 
 use crate::model::Chart;
 

@@ -303,7 +303,7 @@ pub enum Flag {
     Deferring,
     /// A rule with a target has run. Lasts for the call.
     Moved,
-    /// A timer is due. Lasts for the call.
+    /// A timer may be due: ticking, arming and embedded machines set it. Lasts for the call.
     Due,
 }
 

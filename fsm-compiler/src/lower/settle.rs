@@ -2,6 +2,7 @@
 
 use super::lowering::{Lowering, is_done, when};
 use super::select::Cause;
+use super::timers::if_due;
 use super::{EntryPoints, Flag, Label, Op, Ops, ProcId, Raised, Signature, Subject, Test, Value};
 use crate::model::{Code, Ending, Events, ROOT, StateId, Trigger};
 
@@ -27,10 +28,7 @@ impl Lowering<'_> {
         let fire_all = fire.map(|fire| self.fire_all(fire));
         let update = self.frame(poll, act, then, fire_all);
         let update = self.operation("update", update, true);
-        let advance = [tick.map(Op::Call), fire_all.map(|fire_all| self.if_due(fire_all, false))]
-            .into_iter()
-            .flatten()
-            .collect();
+        let advance = [tick.map(Op::Call), fire_all.map(if_due)].into_iter().flatten().collect();
         let advance = self.operation("advance", advance, true);
         EntryPoints {
             create,

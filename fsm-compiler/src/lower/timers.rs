@@ -25,6 +25,11 @@ pub fn always_runs(chart: &Chart, id: RuleId) -> bool {
         && (matches!(chart[id].trigger, Trigger::Every(_)) || !can_outlive(chart, id))
 }
 
+/// Whether a timer's delay is certainly more than zero.
+pub fn waits(chart: &Chart, id: RuleId) -> bool {
+    chart[id].delay().and_then(Code::delay_literal) > Some(0)
+}
+
 impl Lowering<'_> {
     pub fn tick_state(&self, state: StateId, command: ChildCommand) -> Ops {
         let own = &self.chart[state];
@@ -124,17 +129,13 @@ impl Lowering<'_> {
         let mut round = vec![Op::If(!Test::Call(fire), vec![Op::Break(Label::Loop)])];
         // If each waits for some time, then each fires at most once before more time passes.
         let (chart, timers) = (self.chart, self.timers());
-        let waits = |timer: &Timer| matches!(timer, Timer::Rule(rule) if chart[*rule].delay().and_then(Code::delay_literal) > Some(0));
-        let is_bounded = timers.iter().all(waits) && timers.len() <= chart.options.steps as usize;
+        let is_bounded = timers.len() <= chart.options.steps as usize
+            && timers.iter().all(|timer| matches!(timer, Timer::Rule(rule) if waits(chart, *rule)));
         round.extend(when(!is_bounded, || Op::CountTimer));
         self.proc("fire_all", ROOT, Signature::Plain, vec![Op::Loop(round)])
     }
+}
 
-    /// Ticking notices its own timers, but not a child's, nor those of states entered since.
-    pub fn if_due(&self, fire_all: ProcId, may_have_moved: bool) -> Op {
-        if may_have_moved || self.chart.states.iter().any(|state| state.embed.is_some()) {
-            return Op::Call(fire_all);
-        }
-        Op::If(Test::Flag(Flag::Due), vec![Op::Call(fire_all)])
-    }
+pub fn if_due(fire_all: ProcId) -> Op {
+    Op::If(Test::Flag(Flag::Due), vec![Op::Call(fire_all)])
 }

@@ -22,25 +22,43 @@ pub enum Command<Event, Clock> {
 pub struct Reply<Event, Failure> {
     pub handling: Handling<Event>,
     pub failure: Failure,
+    /// Whether a timer may have come due.
+    pub due: bool,
 }
 
 /// An [`Outcome`] that gives back an event that was not taken.
-pub enum Handling<Event> {
+pub enum Handling<Event, Name = &'static str> {
     Taken(Outcome),
     Unhandled(Event),
     /// A `defer` matched, and the event is yet to be stored.
     Keep(Event),
     /// The named machine has no room to keep it.
-    Full(Event, &'static str),
+    Full(Event, Name),
 }
 
-impl<Event> Handling<Event> {
+/// In the place of a name, where no store can be full. The handling then fits in registers.
+pub enum NeverFull {}
+
+impl From<NeverFull> for &'static str {
+    fn from(never: NeverFull) -> Self {
+        match never {}
+    }
+}
+
+impl<Event, Name: Into<&'static str>> Handling<Event, Name> {
+    #[inline]
+    pub fn named(self) -> Handling<Event> {
+        self.map(|event| event)
+    }
+
     #[inline]
     pub fn outcome(self) -> Outcome {
         match self {
             Self::Taken(outcome) => outcome,
             Self::Unhandled(_) | Self::Keep(_) => Outcome::Unhandled,
-            Self::Full(_, machine) => exceeded(machine, "deferred too many events", "deferred"),
+            Self::Full(_, machine) => {
+                exceeded(machine.into(), "deferred too many events", "deferred")
+            }
         }
     }
 
@@ -62,7 +80,7 @@ impl<Event> Handling<Event> {
             Self::Taken(outcome) => Handling::Taken(outcome),
             Self::Unhandled(event) => Handling::Unhandled(convert(event)),
             Self::Keep(event) => Handling::Keep(convert(event)),
-            Self::Full(event, machine) => Handling::Full(convert(event), machine),
+            Self::Full(event, machine) => Handling::Full(convert(event), machine.into()),
         }
     }
 

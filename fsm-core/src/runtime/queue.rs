@@ -59,8 +59,12 @@ impl<Event, const N: usize> Kept<Event, N> {
 
     /// Stores the event if that is what the rules chose.
     #[inline]
-    pub fn store(&mut self, handling: Handling<Event>, machine: &'static str) -> Handling<Event> {
-        let Handling::Keep(event) = handling else { return handling };
+    pub fn store(
+        &mut self,
+        handling: Handling<Event, impl Into<&'static str>>,
+        machine: &'static str,
+    ) -> Handling<Event> {
+        let Handling::Keep(event) = handling else { return handling.named() };
         match self.0.try_push(event) {
             Ok(()) => Handling::Taken(Outcome::Deferred),
             Err(full) => Handling::Full(full.element(), machine),
@@ -75,7 +79,11 @@ impl<Event, const N: usize> Kept<Event, N> {
 
     /// Puts an event that was deferred again back in its place, and moves past it.
     #[inline]
-    pub fn put_back(&mut self, due: &mut Range<usize>, handling: Handling<Event>) {
+    pub fn put_back(
+        &mut self,
+        due: &mut Range<usize>,
+        handling: Handling<Event, impl Into<&'static str>>,
+    ) {
         if let Handling::Keep(event) = handling {
             self.0.insert(due.start, event);
             due.start += 1;

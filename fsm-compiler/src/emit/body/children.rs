@@ -126,7 +126,7 @@ impl Body<'_> {
             (self.escalate(&quote!(failure), embed), self.coverage(state, embed));
         let catch_up = self.e.layout.keeps_time.then(|| {
             let perform = self.perform(state, embed, &quote!(#rt::Command::Tick(work.late)));
-            quote!(if work.late > 0 { #perform; })
+            quote!(work.due = true; if work.late > 0 { #perform; })
         });
         quote! {
             let (mut #child, failure) = { #prelude #start #wait };
@@ -162,11 +162,12 @@ impl Body<'_> {
         let escalate = self.escalate(&quote!(reply.failure), embed);
         let (run, child) = (placed(quote!(#fsm::#run<_>), at(embed)), placed(child, at(embed)));
         let call = quote_spanned!(at(embed)=> <#ty as #run>::perform(#child, #command, #late, &mut work.#work, context));
+        let due = self.e.layout.keeps_time.then(|| quote!(work.due |= reply.due;));
         // The context is checked first, so that rustc finds nothing to add about the call.
         quote!({
             #prelude
             let reply = match #context { context => #call #wait };
-            #escalate
+            #escalate #due
             reply.handling
         })
     }

@@ -6,7 +6,7 @@ use syn::spanned::Spanned;
 
 use super::Body;
 use super::scope::Needs;
-use crate::emit::diagnostics::{blaming, placed};
+use crate::emit::diagnostics::blaming;
 use crate::emit::names::Part;
 use crate::emit::some;
 use crate::lower::{Arguments, ProcId, Signature, Slot};

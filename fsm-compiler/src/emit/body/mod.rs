@@ -187,11 +187,18 @@ impl Body<'_> {
             Signature::FindsTimer => (quote!(&self,), Some(quote!(#rt::Earliest))),
             Signature::Offers(subject) => {
                 let (name, ty) = (subject_name(subject), e.subject_type(subject));
+                let may_be_full = subject == Subject::Event
+                    && (e.layout.has_child
+                        || (e.layout.has_defer && any(ops, |op| matches!(op, Op::Dispatch(_)))));
+                let never_full = (!may_be_full).then(|| quote!(, #rt::NeverFull));
                 let mutability = any(ops, |op| {
                     matches!(op, Op::Delegate(_) | Op::Child(_, ChildCommand::Hand, _))
                 })
                 .then(|| quote!(mut));
-                (quote!(&mut self, #mutability #name: #ty,), Some(quote!(#rt::Handling<#ty>)))
+                (
+                    quote!(&mut self, #mutability #name: #ty,),
+                    Some(quote!(#rt::Handling<#ty #never_full>)),
+                )
             }
             Signature::Enters(ROOT) => (self.argument_params(ROOT), Some(quote!(Self))),
             Signature::Enters(state) => {

@@ -7,9 +7,9 @@ use quote::{ToTokens, quote, quote_spanned};
 
 use super::Body;
 use super::scope::Needs;
+use crate::emit::diagnostics::{blaming, placed};
 use crate::emit::names::Part;
-use crate::emit::{blaming, placed};
-use crate::lower::{Cell, Op, Ops, ProcId, Timer, ZoneId, always_runs};
+use crate::lower::{Cell, Op, Ops, ProcId, Timer, ZoneId, always_runs, waits};
 use crate::model::{ROOT, RuleId, StateId, Trigger};
 
 type Arm = (StateId, Ops);
@@ -37,7 +37,12 @@ impl Body<'_> {
                 Trigger::Every(_) => quote!(#rt::Timer::every(#delay, #late, #label)),
                 _ => quote!(#rt::Timer::after(#delay, #late)),
             };
-            this.set_timer(rule, &timer)
+            // No tick comes between a `then` rule and the timers, so none would notice this one.
+            let may_be_due =
+                matches!(e.chart[rule].trigger, Trigger::After(_)) && !waits(e.chart, rule);
+            let (set, due) =
+                (this.set_timer(rule, &timer), may_be_due.then(|| quote!(work.due = true;)));
+            quote!(#set #due)
         })
     }
 
