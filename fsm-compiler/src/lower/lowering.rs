@@ -142,13 +142,16 @@ impl<'a> Lowering<'a> {
 
     /// Moves the arms of a long switch into procedures, where they need none of this one's locals.
     pub fn split(&mut self, verb: &str, signature: Signature, mut ops: Ops) -> Ops {
-        if size(&ops) <= LONG {
+        let whole = size(&ops);
+        if whole <= LONG {
             return ops;
         }
+        // Moving an arm that is nearly all of it would add a call and shorten nothing.
+        let is_worth_moving = |arm: &Ops| (2..whole - whole / 8).contains(&size(arm));
         for op in &mut ops {
             let Op::Switch(_, arms) = op else { continue };
             for (state, arm) in
-                arms.iter_mut().filter(|(_, arm)| size(arm) > 1 && stands_alone(arm))
+                arms.iter_mut().filter(|(_, arm)| is_worth_moving(arm) && stands_alone(arm))
             {
                 let proc = self.part(verb, *state, signature, std::mem::take(arm));
                 arm.push(if signature == Signature::Plain {

@@ -8,45 +8,58 @@ use super::Handling;
 use super::limits::exceeded;
 use crate::Outcome;
 
-/// A ring whose slots are written only when first used, so that an unused queue costs nothing.
+/// Raised items, oldest first. There is seldom more than one, so the oldest stands apart.
 pub struct Queue<T, const N: usize> {
+    /// `None` only if the queue is empty.
+    oldest: Option<T>,
+    /// A ring whose slots are written only when first used, so that an unused one costs nothing.
     slots: ArrayVec<Option<T>, N>,
-    head: usize,
-    len: usize,
+    head: u32,
+    behind: u32,
 }
 
 impl<T, const N: usize> Default for Queue<T, N> {
     #[inline]
     fn default() -> Self {
-        Self { slots: ArrayVec::new(), head: 0, len: 0 }
+        Self { oldest: None, slots: ArrayVec::new(), head: 0, behind: 0 }
     }
 }
 
 impl<T, const N: usize> Queue<T, N> {
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, item: T, machine: &str) {
-        if self.len == N {
+        match self.oldest {
+            None => self.oldest = Some(item),
+            Some(_) => self.push_behind(item, machine),
+        }
+    }
+
+    #[inline]
+    fn push_behind(&mut self, item: T, machine: &str) {
+        if self.behind as usize + 1 == N {
             exceeded(machine, "raised too many events at once", "queue");
         }
-        match self.slots.get_mut((self.head + self.len) % N) {
+        match self.slots.get_mut((self.head + self.behind) as usize % N) {
             Some(slot) => *slot = Some(item),
             None => self.slots.push(Some(item)),
         }
-        self.len += 1;
+        self.behind += 1;
     }
 
     #[inline]
     pub fn pop(&mut self) -> Option<T> {
-        self.len = self.len.checked_sub(1)?;
-        let item = self.slots.get_mut(self.head)?.take();
-        self.head = (self.head + 1) % N;
-        item
+        let item = self.oldest.take()?;
+        if self.behind > 0 {
+            self.oldest = self.slots.get_mut(self.head as usize).and_then(Option::take);
+            (self.head, self.behind) = ((self.head + 1) % N as u32, self.behind - 1);
+        }
+        Some(item)
     }
 
     #[inline]
     #[must_use]
     pub fn is_empty(&self) -> bool {
-        self.len == 0
+        self.oldest.is_none()
     }
 }
 
