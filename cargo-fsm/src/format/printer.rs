@@ -57,8 +57,7 @@ impl<'a> Printer<'a> {
         self.copied = self.tokens.bytes(list.tokens.end - 1).end;
         let nearest =
             source[start..].find('\n').map(|offset| start + offset).or(source.rfind('\n'));
-        let is_crlf = nearest.is_some_and(|end| source[..end].ends_with('\r'));
-        self.line_ending = if is_crlf { "\r\n" } else { "\n" };
+        self.line_ending = line_ending(&source[..nearest.unwrap_or(0)]);
         self.node(list, 0);
     }
 
@@ -85,7 +84,7 @@ impl<'a> Printer<'a> {
             match gap {
                 Gap::None => {}
                 Gap::Space => self.text.push(' '),
-                Gap::Line { is_blank, indent } => self.new_line(margin + indent, *is_blank),
+                Gap::Line { is_blank, indent } => self.new_line(index, margin + indent, *is_blank),
             }
             self.token(index);
         }
@@ -100,12 +99,12 @@ impl<'a> Printer<'a> {
                 self.text.push(' ');
             } else {
                 let is_apart = index > 0 && tokens.follows_blank_line(first);
-                self.new_line(margin + self.style.tab_spaces, is_apart);
+                self.new_line(first, margin + self.style.tab_spaces, is_apart);
             }
             self.entry(entry);
         }
         if !entries.is_empty() {
-            self.new_line(margin, false);
+            self.new_line(brackets.end - 1, margin, false);
         }
         self.token(brackets.end - 1);
     }
@@ -128,7 +127,7 @@ impl<'a> Printer<'a> {
                     let is_apart = is_column || (was_broken && self.indent > margin);
                     let wants_line = index == 0 && (is_apart || !self.head_fits(clause, 1));
                     match self.break_before(clause, index, margin, wants_line) {
-                        Some(indent) => self.new_line(indent, false),
+                        Some(indent) => self.new_line(node.tokens.start, indent, false),
                         None => self.text += self.space(before, node),
                     }
                 }
@@ -268,11 +267,20 @@ impl<'a> Printer<'a> {
         self.is_closed = text.starts_with("//");
     }
 
-    fn new_line(&mut self, indent: usize, is_apart: bool) {
+    /// Starts a line for a token, with the line endings that it had before it, if any.
+    fn new_line(&mut self, token: usize, indent: usize, is_apart: bool) {
         let Style { tab_spaces, hard_tabs, .. } = *self.style;
         let tabs = if hard_tabs { indent / tab_spaces } else { 0 };
-        self.text += &self.line_ending.repeat(1 + usize::from(is_apart));
+        let space = self.tokens.space_before(token);
+        let endings = space.match_indices('\n').map(|(end, _)| line_ending(&space[..end]));
+        let endings = endings.chain(std::iter::repeat(self.line_ending));
+        self.text.extend(endings.take(1 + usize::from(is_apart)));
         self.text.extend(["\t".repeat(tabs), " ".repeat(indent - tabs * tab_spaces)]);
         (self.lines, self.indent, self.is_closed) = (self.lines + 1, indent, false);
     }
+}
+
+/// The ending of a line, given all before its `\n`.
+fn line_ending(line: &str) -> &'static str {
+    if line.ends_with('\r') { "\r\n" } else { "\n" }
 }

@@ -36,7 +36,8 @@ impl SourceFile {
     /// Finds its calls, and gives all of its tokens.
     fn scan(&mut self) -> Result<TokenStream, Problem> {
         let stream: TokenStream = self.text.parse().map_err(|error: proc_macro2::LexError| {
-            let help = "look for a bracket, a quote or a comment that is not closed";
+            let help =
+                "look for a bracket, quote or comment that is not closed, or a control character";
             Problem::error(error.span().byte_range(), "this file cannot be read as Rust", help)
         })?;
         if let Some(bracket) = Tokens::new(&self.text, stream.clone()).deeper_than(MAX_BRACKETS) {

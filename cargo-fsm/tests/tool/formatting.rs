@@ -28,6 +28,8 @@ fn every_part_of_the_language_is_laid_out() {
 fn line_endings_and_a_byte_order_mark_are_kept() {
     let as_on_windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
     assert_eq!(formatted(&as_on_windows(MESSY)), as_on_windows(TIDY));
+    let mixed = TIDY.replace(";\n", ";\r\n");
+    assert_eq!(formatted(&mixed), mixed);
 }
 
 #[test]

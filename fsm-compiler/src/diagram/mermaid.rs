@@ -25,7 +25,7 @@ pub fn mermaid(chart: &Chart) -> String {
         "fill:#f4f4f4,stroke:#999,color:#333,font-style:italic",
     );
     printer.class(&[Form::History], "history", "fill:#fdf3d5,stroke:#9a7415,color:#333");
-    // Mermaid's own `--` has no names, and costs a level of nesting that version 11 often cannot afford.
+    // Mermaid's own `--` has no names, and version 11 fails to lay out some charts that use it.
     printer.class(&[Form::Region], "region", "stroke-dasharray:6 4");
     printer.text
 }

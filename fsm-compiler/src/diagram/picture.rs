@@ -10,7 +10,7 @@ use crate::model::{Chart, End, Goal, Kind, ROOT, StateId, Trigger};
 use crate::syntax::{BodyKind, unraw};
 
 /// Labels are wrapped at spaces to about this many characters.
-const LABEL_WIDTH: usize = 36;
+const LABEL_WIDTH: usize = 33;
 
 /// An index into [`Picture::shapes`].
 pub type ShapeId = usize;
@@ -234,13 +234,17 @@ impl Painter<'_> {
     }
 }
 
-/// Breaks before `if`, `&&` and `||` rather than in what follows them.
+/// Breaks before `if`, `&&`, `||` and comparisons rather than in what follows them.
 fn wrap(text: &str) -> Vec<String> {
     let words: Vec<_> = text.split(' ').filter(|word| !word.is_empty()).collect();
     let mut lines: Vec<String> = Vec::new();
     for phrase in words.chunk_by(|_, word| !["if", "&&", "||"].contains(word)) {
         for (index, word) in phrase.iter().enumerate() {
-            let next = if index == 0 { phrase.join(" ") } else { (*word).to_owned() };
+            let next = match *word {
+                _ if index == 0 => phrase.join(" "),
+                "==" | "!=" | "<" | "<=" | ">" | ">=" => phrase[index..].join(" "),
+                _ => (*word).to_owned(),
+            };
             // A keyword or an operator is never left alone on its line.
             let has_room = |line: &&mut String| {
                 line.chars().count() + next.chars().count() < LABEL_WIDTH
