@@ -13,7 +13,7 @@ use clap::{Args, Parser, Subcommand};
 
 use report::{Report, Status};
 
-/// Cargo passes the subcommand's name as the first argument.
+// Cargo passes the subcommand's name as the first argument.
 #[derive(Parser)]
 #[command(bin_name = "cargo", styles = clap_cargo::style::CLAP_STYLING)]
 enum Cargo {

@@ -10,10 +10,10 @@ use super::picture::{Arrow, Form, Picture, Shape, ShapeId};
 use crate::model::Chart;
 
 const DEFAULTS: &str = r##"    compound=true; newrank=true; nodesep=0.35; ranksep=0.42; pad=0.15;
-    fontname="Helvetica,Arial,sans-serif"; fontsize=14; labelloc=t; bgcolor="white";
-    node [fontname="Helvetica,Arial,sans-serif", fontsize=12, shape=box, style="rounded,filled"];
+    fontname="Arial"; fontsize=14; labelloc=t; bgcolor="white";
+    node [fontname="Arial", fontsize=12, shape=box, style="rounded,filled"];
     node [color="#3b5b85", fillcolor="#e3edfa", margin="0.16,0.08", height=0.4];
-    edge [fontname="Helvetica,Arial,sans-serif", fontsize=11, color="#555555", arrowsize=0.8];
+    edge [fontname="Arial", fontsize=11, color="#555555", arrowsize=0.8];
 "##;
 
 /// A `digraph` in which each state with children is a cluster.
@@ -82,7 +82,8 @@ impl Printer<'_> {
         }
         if !label.is_empty() {
             // The spaces keep the text off the line.
-            let lines = label.iter().map(|line| format!(" {} <br align=\"left\"/>", escape(line)));
+            let lines =
+                label.iter().map(|line| format!("&#160;{} <br align=\"left\"/>", escape(line)));
             attributes.push(format!("label=<{}>", lines.collect::<String>()));
         }
         let (tail, head) = (self.bottom(ends[0]), self.top(ends[1]));

@@ -30,15 +30,15 @@ fn valid(source: &str) -> TokenStream {
     chart
 }
 
-/// Expands each chart that `charts` offers for both readers, and names the one that fails.
+/// Expands and draws each chart that `charts` offers, and names the one that fails.
 fn survives(charts: fn(&mut dyn FnMut(TokenStream))) {
     let (started, progress) = mpsc::channel();
     let worker = thread::spawn(move || {
         charts(&mut |chart| {
             started.send(chart.to_string()).unwrap();
-            for reader in [Reader::Rustc, Reader::Editor] {
-                assert!(!expand(quote!(fsm; #chart), reader).is_empty());
-            }
+            // rustdoc gets all that rustc does, and the table.
+            assert!(!expand(quote!(fsm; #[fsm(diagram)] #chart), Reader::Rustdoc).is_empty());
+            assert!(!expand(quote!(fsm; #chart), Reader::Editor).is_empty());
         });
     });
     let mut last = String::new();
