@@ -19,7 +19,9 @@ fsm! {
         }
         state Locked(fits: u32) {
             enter { story.push(format!("Key {fits} turns the bolt.")) }
-            on Unlock { key } if key == *fits => Closed do { story.push(format!("Key {key} fits.")) }
+            on Unlock { key } if key == *fits => Closed do {
+                story.push(format!("Key {key} fits."))
+            }
             on Unlock { key } do { story.push(format!("Key {key} will not turn.")) }
         }
     }

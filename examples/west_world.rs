@@ -45,7 +45,9 @@ fsm! {
         state Bank {
             update {
                 *savings += std::mem::take(nuggets);
-                story.tell(format!("Bob empties his pockets at the bank, which now holds {savings}."));
+                story.tell(format!(
+                    "Bob empties his pockets at the bank, which now holds {savings}."
+                ));
             }
             then if *savings >= RICH_ENOUGH => Home;
             then => Mine;

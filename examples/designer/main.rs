@@ -46,7 +46,8 @@ fsm! {
 
         initial => goto(rules.first(|check| body.passes(check, 0.0)));
         when let Some(next) = rules.next(child!(), |check| body.passes(check, elapsed!(child)))
-            => goto(next) do { body.finished = false }
+            => goto(next)
+        do { body.finished = false }
 
         state Patrol {
             enter { body.post = if body.at < BEAT / 2.0 { BEAT } else { 0.0 } }

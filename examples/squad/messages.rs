@@ -40,7 +40,9 @@ fsm! {
             on News(Incident::Arrived) => Grenadier;
         }
         state Point {
-            on News(Incident::Killed) => Dead do { post.broadcast(me, squad_of(me), Message::PointDown); }
+            on News(Incident::Killed) => Dead do {
+                post.broadcast(me, squad_of(me), Message::PointDown);
+            }
             state Wait {
                 enter { post.broadcast(me, squad_of(me), Message::NeedCover); }
                 on Covering => Attack;
@@ -52,7 +54,9 @@ fsm! {
             every 1s do { acts.push((me, Act::Burst)) }
             on NeedCover do { post.broadcast(me, squad_of(me), Message::Covering); }
             on PointDown => Point;
-            on News(Incident::Killed) => Dead do { post.broadcast(me, squad_of(me), Message::CoverDown); }
+            on News(Incident::Killed) => Dead do {
+                post.broadcast(me, squad_of(me), Message::CoverDown);
+            }
         }
         state Grenadier {
             on PointDown | CoverDown => Cover;

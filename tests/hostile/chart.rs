@@ -47,8 +47,14 @@ macro_rules! charts {
                             on Jump(id) => goto(id);
 
                             state Patrol {
-                                when let ::core::option::Option::Some(id) = world.near.first() && *id > 3 => Chase(*id, seed.clone());
-                                on Go(speed) => match speed { 0 => stay, 1 => Arrived do { other.note(1) }, _ => reenter Patrol }
+                                when let ::core::option::Option::Some(id) = world.near.first()
+                                    && *id > 3
+                                    => Chase(*id, seed.clone());
+                                on Go(speed) => match speed {
+                                    0 => stay,
+                                    1 => Arrived do { other.note(1) },
+                                    _ => reenter Patrol
+                                }
                             }
                             state Chase(target: u8, memo: T) {
                                 let ran: f32 = 0.0;
@@ -89,7 +95,9 @@ macro_rules! charts {
                 clock dt: f32;
                 events: EverythingEvent;
 
-                state Waiting = Fuse(1) with (log) { done => Over do { ::core::future::ready(()).await } }
+                state Waiting = Fuse(1) with (log) {
+                    done => Over do { ::core::future::ready(()).await }
+                }
                 final Over;
             }
         }

@@ -16,13 +16,18 @@ fn a_binding_borrows_from_data_that_the_exit_bodies_leave_alone() {
                 let words: Vec<String> = vec!["outer".to_owned()];
                 let exits: u8 = 0;
                 exit { *exits += 1 }
-                when let Some(word) = words.first() && active!(Second) => Spare do { write!(out, "{word}{exits} ").unwrap() }
+                when let Some(word) = words.first() && active!(Second) => Spare do {
+                    write!(out, "{word}{exits} ").unwrap()
+                }
 
                 state First {
                     let own: Vec<String> = vec!["own".to_owned()];
                     let count: u8 = 5;
                     exit { *count += 1; *exits += 1 }
-                    when let Some(word) = own.last_mut() => Second do { word.push('!'); write!(out, "{word}{count} ").unwrap() }
+                    when let Some(word) = own.last_mut() => Second do {
+                        word.push('!');
+                        write!(out, "{word}{count} ").unwrap()
+                    }
                 }
                 state Second { exit { *exits += 1 } }
             }
@@ -73,7 +78,9 @@ fn keywords_of_the_chart_are_ordinary_variables() {
             events { r#Final, Öffnen, }
 
             region Move {
-                state Self_ { on r#Final if update => Übrig do { let on = *state; *state = on + r#loop }; }
+                state Self_ {
+                    on r#Final if update => Übrig do { let on = *state; *state = on + r#loop };
+                }
                 state Übrig { on Öffnen if *state as u32 > 0 => Self_; };
             }
             region Type;
@@ -95,7 +102,10 @@ fn the_last_rule_that_can_match_moves_the_payload() {
 
             first on Letter(ref text) do { seen.push(text.len()) }
             region Counter {
-                state Open { exit { seen.push(0) } on Letter(ref text) if !text.is_empty() => Open; }
+                state Open {
+                    exit { seen.push(0) }
+                    on Letter(ref text) if !text.is_empty() => Open;
+                }
             }
             region Shelf {
                 state Empty {
@@ -241,7 +251,9 @@ fn generics_reach_events_data_and_context() {
 
             on Pull do { if let Some(item) = source.next() { raise!(Push(item)) } }
             state Even { on Push(item) if keep(&item) => Odd(item); }
-            state Odd(first: I::Item) { on Push(item) move first => Even do { sink.put((first, item)) } }
+            state Odd(first: I::Item) {
+                on Push(item) move first => Even do { sink.put((first, item)) }
+            }
         }
     }
     let (mut pairs, keep) = (Vec::new(), |item: &u8| *item > 1);
