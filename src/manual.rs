@@ -12,3 +12,11 @@ mod diagrams {}
 mod messages {}
 #[doc = include_str!("../docs/tutorial.md")]
 mod tutorial {}
+#[doc = include_str!("../docs/async-and-errors.md")]
+mod async_and_errors {}
+#[doc = include_str!("../docs/embedding.md")]
+mod embedding {}
+#[doc = include_str!("../docs/saving.md")]
+mod saving {}
+#[doc = include_str!("../docs/tracing.md")]
+mod tracing {}
