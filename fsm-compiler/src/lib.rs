@@ -90,6 +90,9 @@ fn typestate(
 /// Expands the path of the run time, a `;` and the contents of one `fsm! { … }`.
 pub fn expand(input: TokenStream, reader: Reader) -> TokenStream {
     let (runtime, charts) = syntax::split_runtime(input);
+    if let Some(ways) = syntax::both_ways(&charts) {
+        return emit::either(&ways, &runtime);
+    }
     compile_for(charts, reader)
         .iter()
         .map(|compiled| emit::emit(compiled, &runtime, reader))

@@ -29,6 +29,7 @@ use syn::{Attribute, Visibility};
 
 use crate::lower::{Layout, Program};
 use crate::model::{Chart, ROOT};
+use crate::syntax::BothWays;
 use crate::{Compiled, Reader};
 use names::Names;
 
@@ -50,6 +51,19 @@ struct Emitter<'a> {
     work: OnceCell<Option<TokenStream>>,
     /// Whether `const INITIAL` exists.
     is_constant: bool,
+}
+
+/// Calls the macro again, with the charts that the condition picks.
+pub(crate) fn either(
+    BothWays { condition, holds, fails }: &BothWays,
+    fsm: &TokenStream,
+) -> TokenStream {
+    quote! {
+        #[cfg(#condition)]
+        #fsm::fsm! { #holds }
+        #[cfg(not(#condition))]
+        #fsm::fsm! { #fails }
+    }
 }
 
 pub(crate) fn emit(compiled: &Compiled, fsm: &TokenStream, reader: Reader) -> TokenStream {

@@ -4,6 +4,7 @@
 
 mod claim;
 mod code;
+mod conditional;
 mod cursor;
 mod item;
 mod machine;
@@ -15,6 +16,7 @@ mod tree;
 mod types;
 
 pub use code::{Code, Helper, Mention, Piece, Raise};
+pub(crate) use conditional::{BothWays, both_ways};
 pub use cursor::is_name;
 pub(crate) use machine::parse;
 pub use machine::{MAX_DEPTH, read, split_runtime};

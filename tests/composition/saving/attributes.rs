@@ -90,3 +90,21 @@ fn data_can_borrow_from_the_save() {
     let text = serde_json::to_string(&Label::new("fragile")).unwrap();
     assert_eq!(serde_json::from_str::<Label<'_>>(&text).unwrap().text, "fragile");
 }
+
+#[test]
+fn the_derives_can_be_conditional() {
+    fsm! {
+        #[derive(Debug)]
+        #[cfg_attr(test, derive(PartialEq, Serialize, Deserialize), serde(rename_all = "UPPERCASE"))]
+        #[cfg_attr(not(test), derive(NoSuchTrait))]
+        machine Kiln(heat: u8) {
+            context boost: u8;
+            #[cfg_attr(test, serde(skip))]
+            let probe: Handle = Handle(0);
+            state Firing { let peak: u8 = *heat + boost; }
+        }
+    }
+    let kiln = Kiln::new(3, 1);
+    assert_eq!(json!(kiln)["active"]["Firing"]["data"], json!({ "PEAK": 4 }));
+    assert_round_trips(&kiln);
+}
