@@ -142,7 +142,7 @@ impl Emitter<'_> {
         let conditions = self.conditions();
         quote! {
             #conditions
-            #[allow(dead_code, unreachable_code, unreachable_patterns, clippy::ptr_arg, clippy::too_many_arguments, clippy::too_many_lines)]
+            #[allow(dead_code, unreachable_code, unreachable_patterns, clippy::ptr_arg, clippy::redundant_pattern, clippy::too_many_arguments, clippy::too_many_lines)]
             #(#lints)*
             impl #params #name #arguments #bounds { #items }
         }

@@ -121,13 +121,13 @@ fn postcard_refuses_a_deferred_event_that_has_moved() {
         }
         #[derive(Serialize, Deserialize)]
         #[allow(fsm::unused_event)]
-        machine New {
+        machine Newer {
             events { Shut, Open }
             state Busy { defer Open | Shut; }
         }
     }
     let mut old = Old::new();
     old.handle(OldEvent::Open);
-    assert_eq!(serde_json::json!(from_json::<New>(&old).unwrap())["deferred"][0], "Open");
-    assert!(from_postcard::<New>(&old).is_none());
+    assert_eq!(serde_json::json!(from_json::<Newer>(&old).unwrap())["deferred"][0], "Open");
+    assert!(from_postcard::<Newer>(&old).is_none());
 }

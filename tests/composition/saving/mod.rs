@@ -160,3 +160,34 @@ fn ids_and_views_go_by_name() {
             .starts_with("`Guard` has no state `Dance`")
     );
 }
+
+#[test]
+fn a_shallow_history_inside_a_deep_one_leaves_memory_that_can_be_saved() {
+    fsm! {
+        #[derive(Debug, PartialEq, Serialize, Deserialize)]
+        machine Player {
+            events: char;
+            state On {
+                deep history Resume;
+                on 'o' => Off;
+                state Music {
+                    history Back;
+                    on 'm' => Menu;
+                    state Quiet { on 'p' => Playing; }
+                    state Playing {
+                        state Verse { on 'n' => Chorus; }
+                        state Chorus;
+                    }
+                }
+                state Menu { on 'm' => Back; }
+            }
+            state Off { on 'o' => Resume; }
+        }
+    }
+    let mut player = Player::new();
+    for event in "oopnmm".chars() {
+        player.handle(event);
+        assert_round_trips(&player);
+    }
+    assert_eq!(player.state(), PlayerState::Verse);
+}
