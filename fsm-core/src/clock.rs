@@ -35,6 +35,11 @@ pub trait Clock: Copy + Debug + PartialOrd + Send + Sync + 'static {
     #[doc(hidden)]
     fn step(self) -> Span;
 
+    /// Only panics as `step` does. A loop over many machines can do this once for all of them.
+    #[doc(hidden)]
+    #[inline]
+    fn check(self) {}
+
     /// The length of a delay; zero if it is negative. Panics if it is NaN.
     #[doc(hidden)]
     fn delay(self) -> Span;
@@ -141,6 +146,10 @@ const F32_ROUNDING: f64 = f32::EPSILON as f64 / 2.0;
 
 impl Clock for f32 {
     #[inline]
+    fn check(self) {
+        f64::from(self).check();
+    }
+    #[inline]
     fn step(self) -> Span {
         // So few significant bits, as in 0.25, mean that nothing was rounded away.
         let exact = self.to_bits() & 0xFFFF == 0;
@@ -166,6 +175,12 @@ impl Clock for f32 {
 }
 
 impl Clock for f64 {
+    #[inline]
+    fn check(self) {
+        if !(0.0..f64::INFINITY).contains(&self) {
+            refuse_step(self);
+        }
+    }
     #[inline]
     fn step(self) -> Span {
         float_step(self, NANOS_PER_SECOND)
@@ -201,11 +216,13 @@ fn float_step(seconds: f64, scale: f64) -> Span {
 
 #[cold]
 fn unusual_step(seconds: f64, scale: f64) -> Span {
-    assert!(
-        seconds >= 0.0 && seconds.is_finite(),
-        "a time step must be finite and not negative, but this one is {seconds}"
-    );
+    seconds.check();
     (seconds * scale) as Span
+}
+
+#[cold]
+fn refuse_step(seconds: f64) -> ! {
+    panic!("a time step must be finite and not negative, but this one is {seconds}")
 }
 
 #[cfg(test)]

@@ -133,8 +133,9 @@ macro_rules! operations {
                 context: Context,
             ) -> Reply<Self::Event, Self::Failure>;
 
+            /// Always inlined, so that each caller keeps only the code of its own command.
             #[doc(hidden)]
-            #[inline]
+            #[inline(always)]
             $($async)? fn perform_alone(
                 &mut self,
                 command: Command<Self::Event, Self::Clock>,
@@ -157,7 +158,7 @@ macro_rules! operations {
             }
 
             /// Runs one frame.
-            #[inline]
+            #[inline(always)]
             $($async)? fn update(&mut self, step: Self::Clock, context: Context) -> Result<(), Self::Error> {
                 self.perform_alone(Command::Update(step), context)$(.$await)?.map(drop)
             }

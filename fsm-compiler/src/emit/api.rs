@@ -85,8 +85,12 @@ impl Emitter<'_> {
     /// Checks the time step, and runs `update` or `advance`.
     pub(super) fn pass_time(&self, entry: impl Fn(&EntryPoints) -> Option<ProcId>) -> TokenStream {
         let (rt, dt) = (&self.rt, self.names.step.iter());
+        let ticks = self.program.is_some_and(|program| {
+            entry(&program.entry).is_some_and(|id| program[id].effects.ticks)
+        });
+        let check = if ticks { quote!(let step = #rt::step) } else { quote!(#rt::check_step) };
         let call = self.run(entry, quote!(self.), TokenStream::new()).into_iter();
-        quote!(#(let step = #rt::step::<Self>(#dt);)* #(#call;)*)
+        quote!(#(#check::<Self>(#dt);)* #(#call;)*)
     }
 
     pub(super) fn new_work(&self) -> Option<TokenStream> {

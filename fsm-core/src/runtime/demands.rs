@@ -9,6 +9,12 @@ pub fn step<M: Machine>(step: M::Clock) -> Span {
     step.step()
 }
 
+/// [`step`], for a machine that has no use for its length.
+#[inline(always)]
+pub fn check_step<M: Machine>(step: M::Clock) {
+    step.check();
+}
+
 #[diagnostic::on_unimplemented(
     message = "context is lent to all of a chart's code, so `{Self}` must be `Copy`",
     label = "write `&{Self}` or `&mut {Self}`",

@@ -15,7 +15,7 @@ mod way_back;
 pub use crate::clock::{NEVER, Span};
 pub use crate::machine::TakesArguments;
 pub use command::{Command, Failure, Handling, NeverFull, Reply};
-pub use demands::{Chosen, Lent, step};
+pub use demands::{Chosen, Lent, check_step, step};
 pub use embedding::{
     ByConversion, ByIdentity, ByIgnoring, CannotFail, Escalate, Follows, NoDoneRuleFor, Route,
     Routes, Share,
