@@ -97,6 +97,11 @@ impl<M: Storable> Fsm<M> {
     pub fn is_finished(&self) -> bool {
         self.get().is_some_and(M::is_finished)
     }
+
+    #[inline]
+    pub(crate) const fn is_waiting(&self) -> bool {
+        matches!(self.0, Stage::Waiting)
+    }
 }
 
 impl<M: Storable + TakesArguments<()>> Default for Fsm<M> {

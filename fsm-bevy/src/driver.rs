@@ -1,50 +1,36 @@
-//! The system and observers that start, update, inform and stop machines.
+//! The systems and observers that start, update, inform and stop machines.
 
-use alloc::boxed::Box;
 use alloc::format;
+use alloc::vec::Vec;
 use core::any::type_name;
-use core::mem;
+use core::hint::cold_path;
 
-use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryFilter;
-use bevy_ecs::system::{StaticSystemParam, SystemParam};
+use bevy_ecs::system::{StaticSystemParam, SystemParam, SystemParamItem};
 use bevy_time::Time;
-use fsm_core::Machine;
+use fsm_core::{Clock, Machine};
 
-use crate::component::{Arguments, Stage};
 use crate::events::Delivery;
+use crate::runner::{EvenDisabled, Runner};
 use crate::time::FrameClock;
-use crate::wiring::{Fetched, Wiring};
-use crate::{Context, Fsm, StateChanged, Warning};
+use crate::wiring::{Fetched, FsmOf, Wiring};
+use crate::{Context, Fsm, Warning};
 
 type Own<W> = <<W as Wiring>::Context as Context>::Own;
 type Shared<W> = <<W as Wiring>::Context as Context>::Shared;
-type FsmOf<W> = Fsm<<W as Wiring>::Machine>;
-
-/// Disabling an entity only pauses its frames.
-type EvenDisabled = Allow<Disabled>;
+type Row<W> = (Entity, &'static mut FsmOf<W>, Own<W>);
 
 #[derive(SystemParam)]
 pub(crate) struct Driver<'w, 's, W: Wiring, F: QueryFilter + 'static> {
     /// Those whose entity has the components of the context.
-    ready: Query<'w, 's, (Entity, &'static mut FsmOf<W>, Own<W>), F>,
+    ready: Query<'w, 's, Row<W>, F>,
     shared: Option<StaticSystemParam<'w, 's, Shared<W>>>,
     runner: Runner<'w, 's, W>,
 }
 
-/// Runs one machine, and tells the world what came of it.
-#[derive(SystemParam)]
-struct Runner<'w, 's, W: Wiring> {
-    arguments: Query<'w, 's, &'static mut ArgumentsOf<W>, (With<FsmOf<W>>, EvenDisabled)>,
-    changes: MessageWriter<'w, StateChanged<<W as Wiring>::Machine>>,
-    commands: Commands<'w, 's>,
-}
-
-type ArgumentsOf<W> = Arguments<<W as Wiring>::Machine>;
-
 pub(crate) fn update<W: Wiring>(
-    Driver { mut ready, shared, mut runner }: Driver<W, ()>,
+    mut driver: Driver<W, ()>,
     all: Query<Entity, With<FsmOf<W>>>,
     time: Option<Res<Time>>,
     mut has_warned: Local<bool>,
@@ -53,38 +39,73 @@ pub(crate) fn update<W: Wiring>(
         let name = W::Machine::CHART.name;
         return Err(format!("the clock of `{name}` needs Bevy's `TimePlugin`").into());
     };
-    let has_shared = shared.is_some();
-    if let Some(mut shared) = shared.map(StaticSystemParam::into_inner) {
-        ready.iter_mut().for_each(|(entity, fsm, mut own)| {
-            let context = Fetched { own: &mut own, shared: &mut shared };
-            runner.run(entity, fsm, context, |machine, context| W::update(machine, step, context));
-        });
+    let waiting = driver
+        .shared
+        .as_deref_mut()
+        .map(|shared| update_running(driver.ready.reborrow(), shared, &mut driver.runner, step));
+    for entity in waiting.into_iter().flatten() {
+        driver.visit(entity, |runner, fsm, context| runner.start(entity, fsm, context));
     }
-
-    let updated = if has_shared { ready.count() } else { 0 };
-    if !*has_warned
-        && updated < all.count()
-        && let Some(entity) = all.iter().find(|entity| !has_shared || !ready.contains(*entity))
-    {
+    if !*has_warned && let Some(entity) = driver.find_idle(&all) {
         *has_warned = true;
         return no_context::<W>(entity, "be updated");
     }
     Ok(())
 }
 
-pub(crate) fn start<W: Wiring>(inserted: On<Insert<FsmOf<W>>>, driver: Driver<W, EvenDisabled>) {
-    let entity = inserted.entity;
-    driver.visit(entity, |runner, fsm, context| runner.run(entity, fsm, context, |_, _| Ok(())));
+/// Returns those that have yet to start, which would slow this loop for all the others.
+///
+/// As a function of its own it tells the optimiser that its parameters do not overlap.
+#[inline(never)]
+fn update_running<'s, W: Wiring>(
+    ready: Query<'_, 's, Row<W>>,
+    shared: &mut SystemParamItem<'_, 's, Shared<W>>,
+    runner: &mut Runner<W>,
+    step: <W::Machine as Machine>::Clock,
+) -> Vec<Entity> {
+    // After this the optimiser drops each machine's own check.
+    step.check();
+    let mut waiting = Vec::new();
+    // `fold` walks each table in a plain loop. `for_each` would too, but hides this closure in
+    // another that is not inlined.
+    ready.into_iter().fold(
+        (),
+        #[inline(always)]
+        |(), (entity, mut fsm, mut own)| {
+            if fsm.get().is_some() {
+                let context = Fetched { own: &mut own, shared };
+                runner.run(
+                    entity,
+                    &mut fsm,
+                    #[inline(always)]
+                    |machine| W::update(machine, step, context),
+                );
+            } else if fsm.is_waiting() {
+                cold_path();
+                waiting.push(entity);
+            }
+        },
+    );
+    waiting
+}
+
+pub(crate) fn start<W: Wiring>(
+    inserted: On<Insert<FsmOf<W>>>,
+    mut driver: Driver<W, EvenDisabled>,
+) {
+    driver
+        .visit(inserted.entity, |runner, fsm, context| runner.start(inserted.entity, fsm, context));
 }
 
 pub(crate) fn handle<W: Wiring>(
     mut delivery: On<Delivery<W::Machine>>,
-    driver: Driver<W, EvenDisabled>,
+    mut driver: Driver<W, EvenDisabled>,
     all: Query<(), (With<FsmOf<W>>, EvenDisabled)>,
 ) -> Result {
     let (entity, mut event) = (delivery.entity, delivery.event.take());
-    let has_context = driver.visit(entity, |runner, fsm, context| {
-        runner.run(entity, fsm, context, |machine, context| {
+    let has_context = driver.visit(entity, |runner, fsm, mut context| {
+        runner.start(entity, fsm, context.reborrow());
+        runner.run(entity, fsm, |machine| {
             event.take().map_or(Ok(()), |event| W::handle(machine, event, context))
         });
     });
@@ -100,13 +121,7 @@ pub(crate) fn stop<W: Wiring>(
     mut params: ParamSet<(Driver<W, EvenDisabled>, &World)>,
 ) -> Result {
     let entity = discarded.entity;
-    params.p0().visit(entity, |runner, mut fsm, context| {
-        if let Stage::Running(machine) = mem::replace(&mut fsm.0, Stage::Stopped)
-            && let Err(error) = W::stop(machine, context)
-        {
-            runner.fail(entity, error.into());
-        }
-    });
+    params.p0().visit(entity, |runner, fsm, context| runner.stop(entity, fsm, context));
     match params.p1().get::<FsmOf<W>>(entity).and_then(Fsm::get) {
         Some(_) => no_context::<W>(entity, "run its `exit` bodies"),
         None => Ok(()),
@@ -118,69 +133,25 @@ fn no_context<W: Wiring>(entity: Entity, action: &'static str) -> Result {
     Warning::NoContext { machine, entity, action, context }.raise()
 }
 
-impl<W: Wiring> Driver<'_, '_, W, EvenDisabled> {
+impl<W: Wiring, F: QueryFilter> Driver<'_, '_, W, F> {
     /// Whether the entity had a machine with its whole context to act on.
     fn visit(
-        mut self,
-        entity: Entity,
-        act: impl FnOnce(&mut Runner<W>, Mut<FsmOf<W>>, Fetched<W::Context>),
-    ) -> bool {
-        let (Ok((_, fsm, mut own)), Some(shared)) = (self.ready.get_mut(entity), self.shared)
-        else {
-            return false;
-        };
-        act(&mut self.runner, fsm, Fetched { own: &mut own, shared: &mut shared.into_inner() });
-        true
-    }
-}
-
-impl<W: Wiring> Runner<'_, '_, W> {
-    /// Starts the machine if it is waiting, and then has it do something.
-    #[inline(always)]
-    fn run(
         &mut self,
         entity: Entity,
-        mut fsm: Mut<FsmOf<W>>,
-        Fetched { own, shared }: Fetched<W::Context>,
-        act: impl FnOnce(
-            &mut W::Machine,
-            Fetched<W::Context>,
-        ) -> Result<(), <W::Machine as Machine>::Error>,
-    ) {
-        if matches!(fsm.0, Stage::Waiting) {
-            fsm.0 = self.create(entity, Fetched { own, shared });
-        }
-        let Some(machine) = fsm.bypass_change_detection().get_mut() else { return };
-        let from = machine.state();
-        let result = act(machine, Fetched { own, shared });
-        let to = machine.state();
-        if to != from {
-            fsm.set_changed();
-            self.changes.write(StateChanged { entity, from, to });
-        }
-        if let Err(error) = result {
-            self.fail(entity, error.into());
-        }
+        act: impl FnOnce(&mut Runner<W>, &mut Mut<FsmOf<W>>, Fetched<W::Context>),
+    ) -> bool {
+        let Some(shared) = self.shared.as_deref_mut() else { return false };
+        let Ok((_, mut fsm, mut own)) = self.ready.get_mut(entity) else { return false };
+        act(&mut self.runner, &mut fsm, Fetched { own: &mut own, shared });
+        true
     }
 
-    #[cold]
-    fn create(&mut self, entity: Entity, context: Fetched<W::Context>) -> Stage<W::Machine> {
-        let given = self.arguments.get_mut(entity).ok().and_then(|mut given| given.0.take());
-        let error = match W::create(given.unwrap_or_else(|| Box::new(())), context) {
-            Some(Ok(machine)) => return Stage::Running(machine),
-            Some(Err(error)) => error.into(),
-            None => "its arguments are not on this entity: insert what `Fsm::with` returns".into(),
-        };
-        self.fail(entity, error);
-        Stage::Stopped
-    }
-
-    /// Through a command, so that every error is reported and the other machines still run.
-    #[cold]
-    fn fail(&mut self, entity: Entity, error: BevyError) {
-        let name = W::Machine::CHART.name;
-        self.commands.queue(move |_: &mut World| -> Result {
-            Err(error).context(format!("`{name}` on {entity} failed"))
-        });
+    /// A machine that lacks part of its context. Counting takes a step for each table, not entity.
+    fn find_idle(&self, all: &Query<Entity, With<FsmOf<W>>>) -> Option<Entity> {
+        match self.shared {
+            None => all.iter().next(),
+            Some(_) if self.ready.count() == all.count() => None,
+            Some(_) => all.iter().find(|entity| !self.ready.contains(*entity)),
+        }
     }
 }

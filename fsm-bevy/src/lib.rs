@@ -9,6 +9,7 @@ mod driver;
 mod events;
 mod markers;
 mod plugin;
+mod runner;
 mod time;
 mod warning;
 mod wiring;

@@ -8,7 +8,7 @@ use bevy_ecs::query::QueryItem;
 use bevy_ecs::system::SystemParamItem;
 use fsm_core::{Create, Machine, Run};
 
-use crate::component::Storable;
+use crate::component::{Fsm, Storable};
 use crate::context::{Context, Lend};
 use crate::time::FrameClock;
 
@@ -18,7 +18,8 @@ pub struct Fetched<'a, 'e: 'a, 'w: 'a, 's: 'a, C: Context> {
     pub shared: &'a mut SystemParamItem<'w, 's, C::Shared>,
 }
 
-type Failure<W> = <<W as Wiring>::Machine as Machine>::Error;
+pub(crate) type FsmOf<W> = Fsm<<W as Wiring>::Machine>;
+pub(crate) type Failure<W> = <<W as Wiring>::Machine as Machine>::Error;
 
 /// A machine, a [`Context`] that fits it, and the type of its arguments.
 pub trait Wiring: 'static {
@@ -71,7 +72,7 @@ where
         Some(M::create(*arguments.downcast().ok()?, context.lend()))
     }
 
-    #[inline]
+    #[inline(always)]
     fn update(machine: &mut M, step: M::Clock, context: Fetched<C>) -> Result<(), M::Error> {
         machine.update(step, context.lend())
     }
@@ -83,6 +84,12 @@ where
 
     fn stop(machine: M, context: Fetched<C>) -> Result<(), M::Error> {
         machine.stop(context.lend())
+    }
+}
+
+impl<'e, 'w, 's, C: Context> Fetched<'_, 'e, 'w, 's, C> {
+    pub fn reborrow(&mut self) -> Fetched<'_, 'e, 'w, 's, C> {
+        Fetched { own: self.own, shared: self.shared }
     }
 }
 

@@ -76,6 +76,8 @@ fn a_machine_changes_its_own_component_and_reads_another_entitys() {
     assert_eq!(app.state::<Follower>(follower), None, "there is no leader yet");
     app.spawn((Leader, Place(7)));
     app.update();
+    assert_eq!(app.get::<Place>(follower).0, 0, "this frame only starts it");
+    app.update();
     assert_eq!(app.get::<Place>(follower).0, 8);
 }
 
