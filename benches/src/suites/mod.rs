@@ -1,5 +1,7 @@
 //! One module for each subject. A comparison's name starts with its module's.
 
+#[cfg(feature = "bevy")]
+mod bevy;
 pub mod charts;
 mod crowds;
 mod messages;
@@ -8,6 +10,8 @@ mod squads;
 use crate::harness::Bench;
 
 pub fn run(bench: &mut Bench) {
+    #[cfg(feature = "bevy")]
+    bevy::run(bench);
     charts::run(bench);
     crowds::run(bench);
     messages::run(bench);
