@@ -24,11 +24,12 @@ pub struct MachinePlugin<M: Storable, C = ()> {
     context: PhantomData<fn() -> C>,
 }
 
-impl<M: Storable, C: Context> MachinePlugin<M, C> {
+impl<M: Storable, C> MachinePlugin<M, C> {
     /// Updates the machines each time that `schedule` runs, such as `Update` or `FixedUpdate`.
     #[must_use]
     pub fn new<Arguments>(schedule: impl ScheduleLabel) -> Self
     where
+        C: Context,
         M: TakesArguments<Arguments>,
         (M, C::Tuple, Arguments): Wiring<Machine = M>,
     {
