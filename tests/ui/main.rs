@@ -29,6 +29,7 @@ fn wrong_charts_get_the_documented_messages_and_their_fixes_compile() {
     cases.pass(mended);
     // Dropping runs them, and the page needs their output.
     drop(cases);
+    no_expected_output_quotes_the_standard_library();
 
     let (path, page) = ("docs/errors.md", page::write(&topics));
     if env::var_os("TRYBUILD").is_some_and(|mode| mode == "overwrite") {
@@ -38,7 +39,6 @@ fn wrong_charts_get_the_documented_messages_and_their_fixes_compile() {
 }
 
 /// rustc quotes the standard library only where `rust-src` is installed.
-#[test]
 fn no_expected_output_quotes_the_standard_library() {
     for path in ["errors", "recovery"].into_iter().flat_map(|folder| files(folder, "stderr")) {
         assert!(!read(&path).contains("$RUST"), "{} depends on rust-src", path.display());
