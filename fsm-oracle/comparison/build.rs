@@ -19,7 +19,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let folder = PathBuf::from(env::var("OUT_DIR")?);
     let (mut modules, mut cases) = (String::new(), String::new());
     for seed in parse_seeds(&seeds).ok_or("FSM_SEEDS must look like 5,100..200")? {
-        let chart = generate(seed, Features::all() - Features::SAVING);
+        let chart = generate(seed, Features::all());
         let file = folder.join(format!("seed_{seed}.rs"));
         fs::write(&file, format!("use super::*;\n{}{}", chart.source(), glue(&chart)))?;
         modules += &format!("#[path = {file:?}]\npub mod seed_{seed};\n");

@@ -17,11 +17,11 @@ pub mod compiled {
 
 const RUNS_PER_CHART: u64 = 30;
 
-/// Compares each chart that `applies`, and checks that enough of them exercised every feature.
+/// Compares every chart, or every one that can be saved, and checks that each feature was exercised.
 fn compare_all(format: Option<Format>, least_charts_per_feature: usize) {
     let (mut sightings, mut mismatches) = (Vec::new(), Vec::new());
     for &(seed, start) in compiled::CHARTS {
-        let chart = generate(seed, Features::all() - Features::SAVING);
+        let chart = generate(seed, Features::all());
         if format.is_some() && !chart.is_saved {
             continue;
         }
@@ -49,4 +49,14 @@ fn compare_all(format: Option<Format>, least_charts_per_feature: usize) {
 #[test]
 fn compiled_charts_agree_with_the_interpreter() {
     compare_all(None, 3);
+}
+
+#[test]
+fn saving_in_json_before_every_call_changes_nothing() {
+    compare_all(Some(Format::Json), 1);
+}
+
+#[test]
+fn saving_in_postcard_before_every_call_changes_nothing() {
+    compare_all(Some(Format::Postcard), 1);
 }
