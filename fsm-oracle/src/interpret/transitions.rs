@@ -28,9 +28,25 @@ impl<'c> Instance<'c> {
             let left: Configuration = inner.map(|&inner| (inner, self.arguments(inner))).collect();
             self.last_left.insert(state, left);
         }
-        arrivals.sort_by_key(|((transition, _), _)| transition.scope.children[0]);
-        for ((transition, old_child), route) in arrivals {
-            self.arrive(transition, old_child, route, shared);
+        // One rule may restart regions on both sides of another's.
+        let scopes = arrivals.iter().map(|((transition, _), _)| &transition.scope).enumerate();
+        let mut places: Vec<_> = scopes
+            .flat_map(|(index, scope)| {
+                let count = if self.chart.has_regions(scope.holder) { usize::MAX } else { 1 };
+                scope.children.iter().take(count).map(move |&child| (child, index))
+            })
+            .collect();
+        places.sort_unstable();
+        for (child, index) in places {
+            let ((transition, old_child), route) = &mut arrivals[index];
+            let scope = &transition.scope;
+            if self.chart.has_regions(scope.holder) {
+                let spares_some = scope.children != self.chart.states[scope.holder].children;
+                shared.note(Seen::REGION_RESTARTED_ALONE, spares_some);
+                self.enter(child, route, shared);
+            } else {
+                self.arrive(transition, *old_child, std::mem::take(route), shared);
+            }
         }
 
         if !leaving.is_empty() {
@@ -119,14 +135,6 @@ impl<'c> Instance<'c> {
         shared: &mut Shared,
     ) {
         let Transition { scope, destination } = transition;
-        if self.chart.has_regions(scope.holder) {
-            let spares_some = scope.children != self.chart.states[scope.holder].children;
-            shared.note(Seen::REGION_RESTARTED_ALONE, spares_some);
-            return scope
-                .children
-                .iter()
-                .for_each(|&region| self.enter(region, &mut route, shared));
-        }
         let way_back = match destination {
             Destination::Back(state) => Some(self.ways_back.get(state).copied()),
             _ => None,
