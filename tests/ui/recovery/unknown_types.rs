@@ -2,7 +2,7 @@
 
 fsm::fsm! {
     #[derive(Clone, Debug)]
-    machine Slips(seed: Sowing) {
+    machine Slips(seed: UnknownSeed) {
         context body: &mut Bodi, scale: Skale;
         clock dt: Durasion;
         error: Falt;
