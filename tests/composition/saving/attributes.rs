@@ -95,7 +95,11 @@ fn data_can_borrow_from_the_save() {
 fn the_derives_can_be_conditional() {
     fsm! {
         #[derive(Debug)]
-        #[cfg_attr(test, derive(PartialEq, Serialize, Deserialize), serde(rename_all = "UPPERCASE"))]
+        #[cfg_attr(
+            test,
+            derive(PartialEq, Serialize, Deserialize),
+            serde(rename_all = "UPPERCASE")
+        )]
         #[cfg_attr(not(test), derive(NoSuchTrait))]
         machine Kiln(heat: u8) {
             context boost: u8;
