@@ -10,6 +10,8 @@ mod designer_rules {}
 mod diagrams {}
 #[doc = include_str!("../docs/messages.md")]
 mod messages {}
+#[doc = include_str!("../docs/proofs.md")]
+mod proofs {}
 #[doc = include_str!("../docs/tutorial.md")]
 mod tutorial {}
 #[doc = include_str!("../docs/async-and-errors.md")]
@@ -20,3 +22,5 @@ mod embedding {}
 mod saving {}
 #[doc = include_str!("../docs/tracing.md")]
 mod tracing {}
+#[doc = include_str!("../docs/typestate.md")]
+mod typestate {}

@@ -1,6 +1,6 @@
 //! `DoorLocked` and its like: views whose type is the state, and whose methods are the events.
 //!
-//! Each method calls `handle` on a machine whose state the optimiser can see, so that only the
+//! Each method offers its event to a machine whose state the optimiser can see, so that only the
 //! chosen rule's code is left.
 
 use std::collections::BTreeSet;
@@ -250,7 +250,7 @@ impl Views<'_> {
     fn event(&self, leaf: StateId, event: usize, next: &BTreeSet<StateId>) -> (Ident, TokenStream) {
         let (e, chart, machine) = (self.e, self.e.chart, &self.machine);
         let variant = &chart.variants()[event];
-        let [params, context, asyncness, wait] = self.lending();
+        let [params, _, asyncness, _] = self.lending();
         let (names, types) =
             (payload_names(&variant.fields), variant.fields.iter().map(|field| &field.ty));
         let (events, kind, members) = (&e.names.event, &variant.ident, variant.fields.members());
@@ -265,27 +265,30 @@ impl Views<'_> {
             result = quote!(::core::result::Result<#result, #fsm::Failed<#error, #result>>);
             value = quote! {
                 let next = #value;
-                match outcome {
-                    ::core::result::Result::Ok(_) => ::core::result::Result::Ok(next),
-                    ::core::result::Result::Err(error) => ::core::result::Result::Err(#fsm::Failed { error, next }),
+                match work.error.take() {
+                    ::core::option::Option::None => ::core::result::Result::Ok(next),
+                    ::core::option::Option::Some(error) => ::core::result::Result::Err(#fsm::Failed { error, next }),
                 }
             };
         }
         let mut name = ident(&snake_case(&unraw(kind)));
         name.set_span(name.span().located_at(kind.span()));
         let (vis, reveal) = (&chart.vis, self.reveal(leaf));
+        let (work, event_type) = (e.new_work(), e.event_type());
+        let offer = e.run(|entry| entry.handle, quote!(machine.), quote!(event,)).into_iter();
         let docs = variant.attrs.iter().filter(|attr| attr.path().is_ident("doc"));
         let method = quote! {
             #(#docs)*
             #[doc = ""]
             #[doc = #doc]
             #[inline]
-            #[allow(unused_variables, clippy::should_implement_trait, clippy::wrong_self_convention, clippy::new_ret_no_self)]
+            #[allow(unused_mut, unused_variables, clippy::should_implement_trait, clippy::wrong_self_convention, clippy::new_ret_no_self)]
             #vis #asyncness fn #name(self, #(#names: #types,)* #params) -> #result {
-                let event = #events::#kind { #(#members: #names,)* };
+                let event: #event_type = #events::#kind { #(#members: #names,)* };
                 let mut machine = <#machine as ::core::convert::From<Self>>::from(self);
                 #reveal
-                let outcome = <#machine>::handle(&mut machine, event, #context) #wait;
+                #work
+                #(#offer.outcome();)*
                 #value
             }
         };

@@ -26,9 +26,10 @@ pub fn configurations(
     chart: &Chart,
     program: &Program,
     watched: &[StateId],
+    most_steps: usize,
 ) -> Result<BTreeSet<Vec<StateId>>, TooLarge> {
     let model = Model::new(chart, program, watched);
-    let mut search = Search::new(&model, Limit::STATED);
+    let mut search = Search::new(&model, Limit { steps: most_steps, ..Limit::STATED });
     search.finish()?;
     let active = search.snapshots().map(|snapshot| {
         watched.iter().copied().filter(|state| model.is_active(snapshot, *state)).collect()

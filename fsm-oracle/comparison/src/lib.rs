@@ -2,8 +2,10 @@
 
 mod run;
 mod subject;
+mod wander;
 
 pub use run::compare;
 pub use subject::{
     Call, Format, Sight, Start, Subject, numbers, numbers_in_view, outcome, sendable,
 };
+pub use wander::{Configurations, Sightings, allowed, compile};

@@ -11,7 +11,7 @@ use fsm_oracle::{Interpreter, Seen};
 use crate::{Call, Format, Sight, Start};
 
 const MOST_CALLS: usize = 80;
-const MOST_FUEL: u32 = 4;
+pub(crate) const MOST_FUEL: u32 = 4;
 
 /// Tells what the run exercised, or else its calls up to the first that differed.
 ///
@@ -27,6 +27,17 @@ pub fn compare(
     result
         .unwrap_or_else(|_| Err("a panic, printed above".to_owned()))
         .map_err(|end| run.story + &end)
+}
+
+pub(crate) fn random_call(chart: &Machine, rng: &mut Rng) -> Call {
+    let (event, payload) = (rng.usize(..chart.events.len()), rng.u32(..3));
+    let ticks = chart.clock.map(|_| [0, 1, 1, 1, 2, 3, 7][rng.usize(..7)]);
+    match (rng.u32(..10), ticks) {
+        (0, Some(ticks)) => Call::Advance(ticks),
+        (1..4, _) => Call::Update(ticks.unwrap_or(0)),
+        (4..6, _) => Call::TryHandle(event, payload),
+        _ => Call::Handle(event, payload),
+    }
 }
 
 struct Run<'c> {
@@ -58,7 +69,7 @@ impl Run<'_> {
                 break;
             }
             calls_left = if oracle.is_finished() { calls_left / 8 } else { calls_left - 1 };
-            let (call, before) = (self.call(), oracle.clone());
+            let (call, before) = (random_call(self.chart, &mut self.rng), oracle.clone());
             let mut world = self.begin(&call);
             let expected = match call {
                 Call::Handle(event, payload) | Call::TryHandle(event, payload) => {
@@ -82,17 +93,6 @@ impl Run<'_> {
         let actual = subject.stop(&mut world);
         self.check(&oracle, &world, expected, actual)?;
         Ok(oracle.seen())
-    }
-
-    fn call(&mut self) -> Call {
-        let (event, payload) = (self.rng.usize(..self.chart.events.len()), self.rng.u32(..3));
-        let ticks = self.chart.clock.map(|_| [0, 1, 1, 1, 2, 3, 7][self.rng.usize(..7)]);
-        match (self.rng.u32(..10), ticks) {
-            (0, Some(ticks)) => Call::Advance(ticks),
-            (1..4, _) => Call::Update(ticks.unwrap_or(0)),
-            (4..6, _) => Call::TryHandle(event, payload),
-            _ => Call::Handle(event, payload),
-        }
     }
 
     fn begin(&mut self, call: &dyn Debug) -> World {

@@ -1,5 +1,7 @@
 //! Compiled random charts do exactly what the naive interpreter does.
 
+mod proofs;
+
 use fsm_comparison::{Format, compare};
 use fsm_oracle::{Features, Seen, generate};
 

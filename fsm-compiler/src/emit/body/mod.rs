@@ -27,6 +27,8 @@ use crate::syntax::is_certainly_lent;
 
 /// A pass of the poll up to this size is worth having twice in the machine code.
 const SMALL_POLL: usize = 200;
+/// Up to this many rules, each typestate method gets its own copy of them, to be folded down to one.
+const FEW_RULES: usize = 100;
 
 /// Inlining larger parts of a long `match` would make one function that is slow to optimise.
 const SMALL_PART: usize = 50;
@@ -245,7 +247,13 @@ impl Body<'_> {
             && *signature == Signature::Picks
             && size(ops) <= SMALL_POLL
             && self.program.polled <= 64;
-        if *is_split_off && size(ops) > SMALL_PART {
+        let chart = self.e.chart;
+        let serves_views = chart.options.typestate.is_some()
+            && *signature == Signature::Offers(Subject::Event)
+            && chart.rules.len() <= FEW_RULES;
+        if serves_views && !effects.waits {
+            quote!(#[cfg_attr(not(debug_assertions), inline(always))])
+        } else if *is_split_off && size(ops) > SMALL_PART {
             quote!(#[inline(never)])
         } else if !effects.waits
             && (is_small_pass || (*is_split_off && self.e.chart.states.len() <= HUGE))

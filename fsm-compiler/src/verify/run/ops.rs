@@ -285,10 +285,13 @@ impl Runner<'_> {
     fn dispatch(&mut self, proc: ProcId) -> Result<(), Exit> {
         let reply = self.call(proc)?;
         self.add(Local::Dispatched(reply));
-        if let (Reply::Keep, Some(Item::Message(event))) = (reply, self.subject())
-            && self.now.machine.kept.len() < self.model.chart.options.deferred
-        {
-            self.now.machine.kept.push(event);
+        if let (Reply::Keep, Some(item @ Item::Message(event))) = (reply, self.subject()) {
+            if self.now.machine.kept.len() < self.model.chart.options.deferred {
+                self.now.machine.kept.push(event);
+            } else if self.has(Local::Subject(item)) {
+                // `try_handle` gives its event back, but a raised one has nowhere to go.
+                return Err(Exit::Abandon);
+            }
         }
         Ok(())
     }
