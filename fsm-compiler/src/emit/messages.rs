@@ -69,7 +69,7 @@ impl Emitter<'_> {
     fn raised_variants(&self) -> TokenStream {
         let (chart, id) = (self.chart, &self.names.id);
         let subjects = [
-            (quote!(Event), Subject::Event, !matches!(chart.events, Events::None)),
+            (quote!(Event), Subject::Event, chart.raises_events()),
             (quote!(Signal), Subject::Signal, !chart.signals.is_empty()),
             (quote!(Error), Subject::Error, self.layout.has_catch && chart.error.is_some()),
         ];

@@ -26,6 +26,7 @@ pub use lowering::is_done;
 pub use program::*;
 pub use table::{Entry, Table};
 pub use timers::{always_runs, waits};
+pub use usage::visit_emitted;
 
 use crate::model::Chart;
 

@@ -4,7 +4,7 @@ use super::lowering::{Lowering, is_done, when};
 use super::select::Cause;
 use super::timers::if_due;
 use super::{EntryPoints, Flag, Label, Op, Ops, ProcId, Raised, Signature, Subject, Test, Value};
-use crate::model::{Code, Ending, Events, ROOT, StateId, Trigger};
+use crate::model::{Ending, Events, ROOT, StateId, Trigger};
 
 impl Lowering<'_> {
     pub fn entry_points(&mut self) -> EntryPoints {
@@ -128,15 +128,13 @@ impl Lowering<'_> {
     /// What to do with each kind of item that can be queued.
     fn raised(&mut self, on_event: Option<ProcId>) -> Vec<(Raised, Ops)> {
         let chart = self.chart;
-        let raises_events =
-            chart.all_code().flat_map(Code::raises).any(|(message, _)| !message.is_signal());
         let on_signal = if chart.signals.is_empty() {
             None
         } else {
             self.step(Cause::Subject(Subject::Signal))
         };
         let subjects = [
-            (Subject::Event, raises_events, on_event),
+            (Subject::Event, chart.raises_events(), on_event),
             (Subject::Signal, !chart.signals.is_empty(), on_signal),
             (Subject::Error, self.layout.has_catch, self.step(Cause::Subject(Subject::Error))),
         ];

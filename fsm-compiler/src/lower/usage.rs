@@ -42,24 +42,28 @@ impl Program {
     }
 }
 
-fn calls(ops: &[Op], each: &mut impl FnMut(ProcId)) {
+/// As [`visit`](super::visit), but with a table's fallback in place of what the table stands for.
+pub fn visit_emitted(ops: &[Op], each: &mut impl FnMut(&Op)) {
     for op in ops {
+        each(op);
         match op {
-            Op::Lookup(table, _) => {
-                calls(&table.fallback, each);
-                continue;
-            }
-            Op::Call(proc)
-            | Op::Delegate(proc)
-            | Op::Dispatch(proc)
-            | Op::Enter(proc, _)
-            | Op::NextKept(proc, _)
-            | Op::NextTimer(proc, _) => each(*proc),
-            Op::If(test, _) => tested_calls(test, each),
-            _ => {}
+            Op::Lookup(table, _) => visit_emitted(&table.fallback, each),
+            _ => op.branches().into_iter().for_each(|branch| visit_emitted(branch, each)),
         }
-        op.branches().into_iter().for_each(|branch| calls(branch, each));
     }
+}
+
+fn calls(ops: &[Op], each: &mut impl FnMut(ProcId)) {
+    visit_emitted(ops, &mut |op| match op {
+        Op::Call(proc)
+        | Op::Delegate(proc)
+        | Op::Dispatch(proc)
+        | Op::Enter(proc, _)
+        | Op::NextKept(proc, _)
+        | Op::NextTimer(proc, _) => each(*proc),
+        Op::If(test, _) => tested_calls(test, each),
+        _ => {}
+    });
 }
 
 fn tested_calls(test: &Test, each: &mut impl FnMut(ProcId)) {

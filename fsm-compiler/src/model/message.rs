@@ -93,6 +93,11 @@ impl Chart {
         named.chain(has_others.then_some(Message::AnyEvent)).collect()
     }
 
+    /// Whether any of its code raises an event, as opposed to a signal.
+    pub fn raises_events(&self) -> bool {
+        self.all_code().flat_map(super::Code::raises).any(|(message, _)| !message.is_signal())
+    }
+
     /// The variants in `events { … }`.
     pub fn variants(&self) -> &[Variant] {
         if let Events::Declared { variants, .. } = &self.events { variants } else { &[] }

@@ -19,7 +19,7 @@ use super::diagnostics::{blaming, placed};
 use super::names::ident;
 use crate::lower::{
     BodyKind, ChildCommand, Flag, Op, Proc, ProcId, Program, Signature, Subject, Test, Value, any,
-    size, visit,
+    size, visit, visit_emitted,
 };
 use crate::model::{ChoiceId, Code, Name, ROOT, RuleId, StateId, Trigger};
 
@@ -224,8 +224,8 @@ impl Body<'_> {
         let (asyncness, result, locals) =
             (effects.waits.then(|| quote!(async)), result.into_iter(), self.locals());
         let mut transitions = 0;
-        visit(ops, &mut |op| transitions += usize::from(*op == Op::Return(TRANSITIONED)));
-        self.has_shared_return = transitions > 1 && matches!(signature, Signature::Offers(_));
+        visit_emitted(ops, &mut |op| transitions += usize::from(*op == Op::Return(TRANSITIONED)));
+        self.has_shared_return = transitions > 2 && matches!(signature, Signature::Offers(_));
         let (mut statements, mut tail) = match ops.split_last() {
             Some((Op::Return(value), rest)) => (self.ops(rest), self.value(*value)),
             _ => (self.ops(ops), self.value(Value::Missed)),
