@@ -38,6 +38,9 @@ fsm::fsm! {
     machine Public { pub state A; }
     // fix: `machine Public { pub` -> `pub machine Public {`
 
+    #[derive(serde::Serialize)] #[serde(untagged)] machine Saved { state A; }
+    // fix: ` #[serde(untagged)]` -> ``
+
     #[derive(Default)] machine Seeded(seed: u8) {}
     // fix: `#[derive(Default)] ` -> ``
 
