@@ -5,6 +5,7 @@
 
 mod by_hand;
 mod chart;
+mod examples;
 mod features;
 mod peers;
 mod subject;
@@ -17,7 +18,9 @@ use fastrand::Rng;
 use quote::quote;
 
 use chart::Chart;
-use features::{deferring, embedding, errors, frames, history, observer, regions, state_data};
+use features::{
+    deferring, embedding, errors, frames, history, observer, regions, state_data, typestate,
+};
 use subject::Subject;
 
 type Draw = fn(&mut Rng, usize) -> Subject;
@@ -44,6 +47,8 @@ const KINDS: &[(&str, &[usize], Draw)] = &[
     ("embedded timers", &[5, 500], embedding::frames),
     ("async", &[5, 500], |rng, size| Subject::plain(&Chart::flat(rng, size).awaiting())),
     ("observer", &[5, 500], observer::draw),
+    ("saving", &[5, 500], state_data::saved),
+    ("typestate", &[5, 500], typestate::draw),
     ("update", &[5, 500], frames::update),
     ("advance", &[5, 500], frames::advance),
 ];
@@ -61,8 +66,10 @@ fn filter(name: &str) -> impl Fn(&str) -> bool {
 fn main() {
     let seed = setting("FSM_BENCH_SEED")
         .map_or(1, |seed| seed.parse::<u64>().expect("FSM_BENCH_SEED must be a whole number"));
-    let (wants_chart, wants_contender) = (filter("FSM_BENCH_CHARTS"), filter("FSM_BENCH_CONTENDERS"));
+    let (wants_chart, wants_contender) =
+        (filter("FSM_BENCH_CHARTS"), filter("FSM_BENCH_CONTENDERS"));
     let folder = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+    examples::copy("../examples".as_ref(), &folder.join("examples")).expect("the examples");
 
     let (mut modules, mut files) = (Vec::new(), Vec::new());
     for (kind, sizes, draw) in KINDS {
@@ -72,7 +79,8 @@ fn main() {
                 continue;
             }
             let module = subject::identifier(&format!("chart {kind} {size}"));
-            let source = draw(&mut Rng::with_seed(seed), *size).only(&wants_contender).module(&name);
+            let source =
+                draw(&mut Rng::with_seed(seed), *size).only(&wants_contender).module(&name);
             let source = syn::parse2(source).expect("the generator writes Rust");
             let file = format!("{module}.rs");
             fs::write(folder.join(&file), prettyplease::unparse(&source)).expect("OUT_DIR");

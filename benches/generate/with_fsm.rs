@@ -19,9 +19,11 @@ pub fn contender(items: TokenStream) -> Contender {
 
 /// A machine that takes `Event`s.
 pub fn machine(items: TokenStream) -> TokenStream {
-    quote!(
-        fsm::fsm! { #[allow(fsm::all)] machine Chart { context log: &mut Log; events: Event; #items } }
-    )
+    machine_with(&TokenStream::new(), items)
+}
+
+pub fn machine_with(attributes: &TokenStream, items: TokenStream) -> TokenStream {
+    quote!(fsm::fsm! { #attributes machine Chart { context log: &mut Log; events: Event; #items } })
 }
 
 pub fn plain(chart: &Chart) -> Contender {

@@ -23,7 +23,7 @@ impl Bench {
     }
 
     /// Whether a name contains one of the filter's `|`-separated parts.
-    pub fn wants(&self, name: &str) -> bool {
+    fn wants(&self, name: &str) -> bool {
         self.filter.split('|').any(|part| name.contains(part))
     }
 
@@ -51,16 +51,24 @@ impl Bench {
         }
 
         let costs = contenders.entered.into_iter().map(|own| (own.name, own.best / count as f64));
-        let Comparison { name, costs } =
-            self.results.push_mut(Comparison { name: name.to_owned(), costs: costs.collect() });
-        let measure = self.meter.unit();
-        println!(
-            "### {name}\n\n| Contender | {measure} per {unit} | Ratio |\n| --- | ---: | ---: |"
-        );
-        for (name, cost) in &*costs {
+        self.report(name, &format!("{} per {unit}", self.meter.unit()), costs.collect());
+    }
+
+    /// Prints figures that need no measuring.
+    pub fn state(&mut self, name: &str, unit: &str, figures: &[(&str, usize)]) {
+        if self.wants(name) {
+            let figures = figures.iter().map(|&(name, figure)| (name.to_owned(), figure as f64));
+            self.report(name, unit, figures.collect());
+        }
+    }
+
+    fn report(&mut self, name: &str, unit: &str, costs: Vec<(String, f64)>) {
+        println!("### {name}\n\n| Contender | {unit} | Ratio |\n| --- | ---: | ---: |");
+        for (name, cost) in &costs {
             println!("| {name} | {cost:.2} | {:.2} |", cost / costs[0].1);
         }
         println!();
+        self.results.push(Comparison { name: name.to_owned(), costs });
     }
 }
 

@@ -8,3 +8,4 @@ pub mod history;
 pub mod observer;
 pub mod regions;
 pub mod state_data;
+pub mod typestate;

@@ -10,11 +10,9 @@ use crate::{by_hand, with_fsm};
 pub fn draw(rng: &mut Rng, size: usize) -> Subject {
     let chart = Chart::flat(rng, size);
     let states = with_fsm::states(&chart);
+    let machine = with_fsm::machine_with(&quote!(#[fsm(observer = log)]), states);
     let observed = quote! {
-        fsm::fsm! {
-            #[fsm(observer = log)]
-            machine Chart { context log: &mut Log; events: Event; #states }
-        }
+        #machine
         impl fsm::Observer<Chart> for Log {
             #[inline]
             fn observe(&mut self, step: fsm::Step<'_, Chart>) {

@@ -1,14 +1,30 @@
 //! States with an argument and a local, which pass a value on to the next.
 
 use fastrand::Rng;
+use proc_macro2::TokenStream;
 use quote::quote;
 
 use crate::chart::{Chart, EVENTS, event_name};
 use crate::peers::statig;
-use crate::subject::Subject;
+use crate::subject::{Contender, Subject};
 use crate::{by_hand, with_fsm};
 
 pub fn draw(rng: &mut Rng, size: usize) -> Subject {
+    let (chart, contenders) = deriving(rng, size, TokenStream::new());
+    Subject::new(quote!(Event), &chart, contenders.into())
+}
+
+/// After each event the machine is saved and loaded again. In JSON a derive names the state too.
+pub fn saved(rng: &mut Rng, size: usize) -> Subject {
+    let derives = quote!(#[derive(serde::Serialize, serde::Deserialize)]);
+    let (chart, [with_fsm, by_hand, _]) = deriving(rng, size, derives);
+    let step = quote!(machine.handle(input, log); *machine = reloaded(machine));
+    let contenders =
+        [with_fsm, by_hand].map(|contender| Contender { step: step.clone(), ..contender });
+    Subject::new(quote!(Event), &chart, contenders.into())
+}
+
+fn deriving(rng: &mut Rng, size: usize, derives: TokenStream) -> (Chart, [Contender; 3]) {
     let mut chart = Chart::flat_on(rng, size, EVENTS - 1);
     chart.script =
         chart.script.chunks(2).flat_map(|events| [events, &[EVENTS - 1]].concat()).collect();
@@ -23,10 +39,13 @@ pub fn draw(rng: &mut Rng, size: usize) -> Subject {
         });
         quote!(#(#rules)*)
     });
-    let machine = with_fsm::machine(quote! {
-        initial => S000(0);
-        #(state #leaves(total: u32) { let hits: u32 = 0; on E3 do { #count } #rules })*
-    });
+    let machine = with_fsm::machine_with(
+        &derives,
+        quote! {
+            initial => S000(0);
+            #(state #leaves(total: u32) { let hits: u32 = 0; on E3 do { #count } #rules })*
+        },
+    );
 
     let arms = (0..size).map(|leaf| {
         by_hand::event_arms(&chart, leaf, |transition| {
@@ -35,6 +54,7 @@ pub fn draw(rng: &mut Rng, size: usize) -> Subject {
         })
     });
     let items = quote! {
+        #derives
         enum State { #(#leaves { total: u32, hits: u32 }),* }
         impl State {
             #[inline]
@@ -59,10 +79,10 @@ pub fn draw(rng: &mut Rng, size: usize) -> Subject {
             }
         }
     });
-    let contenders = vec![
+    let contenders = [
         with_fsm::contender(machine),
         by_hand::contender(items, quote!(State::S000 { total: 0, hits: 0 })),
         statig::contender(&chart, "State::s000(0, 0)", handlers.collect()),
     ];
-    Subject::new(quote!(Event), &chart, contenders)
+    (chart, contenders)
 }

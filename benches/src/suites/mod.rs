@@ -5,6 +5,7 @@ mod bevy;
 pub mod charts;
 mod crowds;
 mod messages;
+mod sizes;
 mod squads;
 
 use crate::harness::Bench;
@@ -15,5 +16,6 @@ pub fn run(bench: &mut Bench) {
     charts::run(bench);
     crowds::run(bench);
     messages::run(bench);
+    sizes::run(bench);
     squads::run(bench);
 }

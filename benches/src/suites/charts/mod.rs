@@ -82,3 +82,8 @@ pub fn crowd<M: 'static>(
         machines.iter().step_by(1009).map(&position).fold(0, mix)
     })
 }
+
+pub fn reloaded<M: serde::Serialize + serde::de::DeserializeOwned>(machine: &M) -> M {
+    let save = serde_json::to_string(machine).expect("a machine can be saved");
+    serde_json::from_str(&save).expect("a save can be loaded")
+}
