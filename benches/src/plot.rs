@@ -19,6 +19,7 @@ const COLOURS: [RGBColor; 6] = [
 
 pub fn draw(file: &Path, comparisons: &[Comparison]) -> Result<(), Box<dyn Error>> {
     let costs = || comparisons.iter().flat_map(|comparison| &comparison.costs);
+    // The scale runs on past the slowest, to leave room for the legend.
     let least = costs().map(|(_, cost)| *cost).fold(f64::INFINITY, f64::min);
     let most = costs().map(|(_, cost)| *cost).fold(0.0, f64::max);
     let mut contenders = Vec::new();
@@ -34,15 +35,15 @@ pub fn draw(file: &Path, comparisons: &[Comparison]) -> Result<(), Box<dyn Error
     let mut chart = ChartBuilder::on(&page)
         .margin(10)
         .x_label_area_size(50)
-        .y_label_area_size(260)
-        .build_cartesian_2d((least / 1.3..most * 4.0).log_scale(), lines as f64 - 0.5..-0.5)?;
+        .y_label_area_size(300)
+        .build_cartesian_2d((least / 1.3..most * 10.0).log_scale(), lines as f64 - 0.5..-0.5)?;
     let name = |line: &f64| {
         let name = &comparisons[*line as usize].name;
         name.split_once(": ").map_or(name.as_str(), |(_, name)| name).to_owned()
     };
     chart
         .configure_mesh()
-        .light_line_style(TRANSPARENT)
+        .y_max_light_lines(0)
         .label_style(font)
         .y_labels(lines)
         .y_label_formatter(&name)
