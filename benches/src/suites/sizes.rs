@@ -22,7 +22,9 @@ pub fn run(bench: &mut Bench) {
     let rows = [
         zombie::ROW,
         sheep::ROW,
+        sheep_embedded::ROW,
         door::ROW,
+        connection::ROW,
         soldier::ROW,
         hero::HERO,
         hero::MONSTER,
@@ -63,6 +65,39 @@ mod sheep {
         Fleeing,
     }
     pub const ROW: super::Row = super::row::<chart::Sheep, ByHand>("sheep");
+}
+
+mod sheep_embedded {
+    example!("sheep_embedded.rs");
+
+    enum Mood {
+        Stranger,
+        Friendly,
+    }
+    enum ByHand {
+        Calm(Mood),
+        Fleeing,
+    }
+    pub const ROW: super::Row = super::row::<Sheep, ByHand>("sheep_embedded");
+}
+
+mod connection {
+    example!("connection.rs");
+
+    enum Link {
+        Connecting,
+        Refused,
+        Greeting { socket: TcpStream, is_welcome: bool },
+        Waiting { left: i64, waited: i64 },
+        Online(TcpStream),
+        Closed,
+    }
+    struct ByHand {
+        server: SocketAddr,
+        failures: u32,
+        link: Link,
+    }
+    pub const ROW: super::Row = super::row::<Client, ByHand>("connection");
 }
 
 mod door {
