@@ -134,7 +134,7 @@ impl Emitter<'_> {
             if waits { quote!(async { #body }.await) } else { quote!((|| { #body })()) }
         };
         let Some(error) = &self.chart.error else {
-            let call = apart(quote!({ #statements } ()));
+            let call = apart(quote!(let () = { #statements };));
             return quote!(let () = #call;);
         };
         let (call, fail) = (
