@@ -190,7 +190,10 @@ impl Body<'_> {
             statements
         } else {
             // What is left of the states that were taken apart is dropped here, before any is entered.
-            quote!(let (#(#locals,)*) = { #statements (#(#locals,)*) };)
+            match locals.is_empty() {
+                true => quote!({ #statements }),
+                false => quote!(let (#(#locals,)*) = { #statements (#(#locals,)*) };),
+            }
         }
     }
 
