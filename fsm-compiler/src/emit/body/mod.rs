@@ -247,6 +247,8 @@ impl Body<'_> {
             && *signature == Signature::Picks
             && size(ops) <= SMALL_POLL
             && self.program.polled <= 64;
+        // An observer's `match` folds away only where it is inlined, as it is in a part of its own.
+        let merges_parts = self.e.chart.states.len() <= HUGE && self.e.chart.observer.is_none();
         let chart = self.e.chart;
         let serves_views = chart.options.typestate.is_some()
             && *signature == Signature::Offers(Subject::Event)
@@ -255,9 +257,7 @@ impl Body<'_> {
             quote!(#[cfg_attr(not(debug_assertions), inline(always))])
         } else if *is_split_off && size(ops) > SMALL_PART {
             quote!(#[inline(never)])
-        } else if !effects.waits
-            && (is_small_pass || (*is_split_off && self.e.chart.states.len() <= HUGE))
-        {
+        } else if !effects.waits && (is_small_pass || (*is_split_off && merges_parts)) {
             quote!(#[inline(always)])
         } else {
             quote!(#[inline])
