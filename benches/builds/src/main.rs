@@ -106,9 +106,15 @@ fn main() -> Outcome<()> {
 
     println!("| Work | `fsm!` | statig | Ratio |\n| --- | ---: | ---: | ---: |");
     if chosen.is_none() {
+        // Cargo builds a path dependency incrementally, which it never does for a published one.
         print_row(
             "Cold build of the dependencies, s",
-            &seconds(&projects, ROUNDS, &["clean"], &["build"])?,
+            &seconds(
+                &projects,
+                ROUNDS,
+                &["clean"],
+                &["build", "--config", "build.incremental=false"],
+            )?,
         );
     }
     let empty = projects[0].code_size()?;
