@@ -9,10 +9,10 @@ use super::{Body, TRANSITIONED, subject_name};
 use crate::emit::diagnostics::{blaming, placed};
 use crate::emit::{none, some};
 use crate::lower::{
-    BodyKind, Cell, Label, Observed, Op, Ops, ProcId, Raised, Signature, Subject, Test, ZoneId,
-    visit,
+    BodyKind, Cell, Label, Observed, Op, Ops, ProcId, Raised, Signature, Subject, Test, Value,
+    ZoneId, visit,
 };
-use crate::model::{Observer, ROOT};
+use crate::model::{Observer, ROOT, StateId};
 use crate::syntax::unraw;
 
 impl Body<'_> {
@@ -70,8 +70,11 @@ impl Body<'_> {
         let assign = |place: TokenStream, value: TokenStream| quote!(#place = #value;);
         match op {
             Op::Call(proc) => statement(self.call(*proc)),
-            Op::Delegate(proc) => self.delegate(*proc),
+            Op::Delegate(proc) => self.return_unless_missed(&self.call(*proc)),
             Op::Dispatch(proc) => self.dispatch(*proc),
+            Op::Switch(zone, arms) if arms.iter().any(|(_, ops)| delegated(ops).is_some()) => {
+                self.delegating_switch(*zone, arms)
+            }
             Op::Switch(zone, arms) => {
                 let (ticks, others) = self.alike_ticks(*zone, arms);
                 let (cell, arms) =
@@ -233,8 +236,24 @@ impl Body<'_> {
         Some(syn::Lifetime::new(&name, Span::call_site()))
     }
 
-    fn delegate(&self, proc: ProcId) -> TokenStream {
-        let (rt, call) = (&self.e.rt, self.call(proc));
+    /// Looks at the results of all the arms in one place.
+    fn delegating_switch(&mut self, zone: ZoneId, arms: &[(StateId, Ops)]) -> TokenStream {
+        let (e, missed) = (self.e, self.value(Value::Missed));
+        let arms = arms.iter().map(|(state, ops)| {
+            let pattern = e.position_pattern(*state);
+            let result = delegated(ops).map(|proc| self.call(proc)).unwrap_or_else(|| {
+                let body = self.nested(ops);
+                quote!({ #body #missed })
+            });
+            quote!(#pattern => #result,)
+        });
+        let (arms, cell): (TokenStream, _) = (arms.collect(), e.scrutinee(zone));
+        let check = self.return_unless_missed(&quote!(picked));
+        quote!(let picked = match #cell { #arms _ => #missed }; #check)
+    }
+
+    fn return_unless_missed(&self, call: &TokenStream) -> TokenStream {
+        let rt = &self.e.rt;
         let Signature::Offers(subject) = self.proc.signature else {
             return quote!(if #call { return true; });
         };
@@ -321,6 +340,10 @@ impl Body<'_> {
             None => TokenStream::new(),
         }
     }
+}
+
+fn delegated(ops: &[Op]) -> Option<ProcId> {
+    if let [Op::Delegate(proc)] = ops { Some(*proc) } else { None }
 }
 
 fn raised_pattern(e: &crate::emit::Emitter<'_>, raised: Raised) -> TokenStream {
