@@ -4,7 +4,7 @@
 //! puts the label of an edge between two inside one of them. Here each cluster has its dot or an unseen
 //! node at its top and another at its bottom, and unseen edges stack whatever an arrow joins.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashSet};
 
 use super::picture::{Arrow, Form, Picture, Shape, ShapeId};
 use crate::model::Chart;
@@ -97,7 +97,7 @@ impl Printer<'_> {
         for ([upper, lower], _) in stacked.iter().filter(|(_, has_edge)| !**has_edge) {
             self.line(1, &format!("{} -> {};", self.bottom(*upper), self.top(*lower)));
         }
-        let (uppers, lowers): (BTreeSet<_>, BTreeSet<_>) =
+        let (uppers, lowers): (HashSet<_>, HashSet<_>) =
             stacked.into_keys().map(<(_, _)>::from).unzip();
         for (id, shape) in self.shapes.iter().enumerate().skip(1) {
             let start = self.start(id);

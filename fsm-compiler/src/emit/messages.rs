@@ -119,18 +119,16 @@ impl Emitter<'_> {
 
     pub(super) fn work_types(&self) -> TokenStream {
         let (chart, names, conditions) = (self.chart, &self.names, self.conditions());
-        let private_enum = |name: &Ident, contents: TokenStream, variants: TokenStream| {
+        let private_enum = |name: &Ident, contents: &TokenStream, variants: &TokenStream| {
             let generics = self.generics_for(|| contents);
             let bounds = &generics.where_clause;
             quote!(#conditions #[allow(dead_code)] enum #name #generics #bounds { #variants })
         };
         let signals = &chart.signals;
         let signal = (!signals.is_empty())
-            .then(|| private_enum(&names.signal, field_types(signals), quote!(#(#signals,)*)));
-        let raised = self
-            .layout
-            .has_queue
-            .then(|| private_enum(&names.raised, self.raised_variants(), self.raised_variants()));
+            .then(|| private_enum(&names.signal, &field_types(signals), &quote!(#(#signals,)*)));
+        let variants = self.layout.has_queue.then(|| self.raised_variants());
+        let raised = variants.map(|variants| private_enum(&names.raised, &variants, &variants));
         let (fields, types): (Vec<_>, Vec<_>) = self.work_fields().into_iter().unzip();
         let work = (!fields.is_empty()).then(|| {
             let (vis, name, generics) =

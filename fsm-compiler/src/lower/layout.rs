@@ -4,7 +4,7 @@
 //! regions. It is one flat enum however deep its states nest, and a position's data lives in its
 //! variant. The states in between keep their data in further enums, one for each depth.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::ops::{Index, Range};
 
 use crate::model::{Chart, Goal, Helper, Kind, Memory, ROOT, StateId, Trigger};
@@ -27,7 +27,7 @@ pub struct Zone {
 }
 
 /// One enum that the machine holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Cell {
     /// A zone's position.
     Position(ZoneId),
@@ -53,7 +53,7 @@ pub struct Layout {
     pub keeps_time: bool,
     zone_of: Vec<ZoneId>,
     cell_of: Vec<Option<Cell>>,
-    with_data: BTreeSet<Cell>,
+    with_data: HashSet<Cell>,
 }
 
 impl Index<ZoneId> for Layout {
@@ -162,6 +162,14 @@ impl Layout {
     /// The innermost zone that a state is in; for a region, its own.
     pub fn zone_of(&self, state: StateId) -> ZoneId {
         self.zone_of[state.0]
+    }
+
+    /// The zones of some states, each once and in order.
+    pub fn zones_of(&self, states: &mut dyn Iterator<Item = StateId>) -> Vec<ZoneId> {
+        let mut zones: Vec<_> = states.map(|state| self.zone_of(state)).collect();
+        zones.sort();
+        zones.dedup();
+        zones
     }
 
     /// Where a state stores what it has. `None` if that is nothing, and for the machine, which has fields.

@@ -140,18 +140,10 @@ impl Lowering<'_> {
         let (chart, layout, state) = (self.chart, self.layout, unit.state());
         let zone = layout.zone_of(state);
         // Nothing beside the path to the known state can be active, unless the path crosses regions.
-        let mut path: Vec<_> =
+        let known = if chart.contains(state, known) { known } else { state };
+        let path: Vec<_> =
             chart.lineage(known).take_while(|outer| chart.contains(state, *outer)).collect();
-        if path.is_empty() {
-            path.push(state);
-        }
-        let widest = path
-            .iter()
-            .rev()
-            .find(|outer| chart.is_parallel(**outer))
-            .or(path.first())
-            .copied()
-            .unwrap_or(state);
+        let widest = path.iter().copied().rfind(|outer| chart.is_parallel(*outer)).unwrap_or(known);
         let mut ops = self.shared("release_regions_of", widest, |_| {
             layout
                 .zones_within(chart, widest)

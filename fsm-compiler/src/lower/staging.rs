@@ -3,7 +3,7 @@
 //! A step evaluates all conditions, then runs all exits, all `do` blocks and all entries. Running
 //! each region's rule whole, in turn, is faster, and is done wherever no code could tell.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::ops::BitOrAssign;
 
 use super::Op;
@@ -85,9 +85,10 @@ impl Lowering<'_> {
                 rules.iter().copied().filter(|rule| near_fork[chart[*rule].state.0]).collect()
             })
             .collect();
-        let distinct: BTreeSet<_> = rules.iter().flatten().copied().collect();
-        let traits: HashMap<_, _> =
-            distinct.into_iter().map(|rule| (rule, self.traits(rule))).collect();
+        let mut traits = HashMap::new();
+        for &rule in rules.iter().flatten() {
+            traits.entry(rule).or_insert_with(|| self.traits(rule));
+        }
         let mut meeting: Vec<_> =
             rules.iter().filter(|rules| meet(chart, rules, &traits, &mut manners)).collect();
         // A staged rule runs late for each of its triggers, so its company for those must wait too.
@@ -145,7 +146,7 @@ fn meet(
     manners: &mut HashMap<RuleId, Manner>,
 ) -> bool {
     let (mut own, mut within) =
-        (BTreeMap::<StateId, Traits>::new(), BTreeMap::<StateId, Traits>::new());
+        (HashMap::<StateId, Traits>::new(), HashMap::<StateId, Traits>::new());
     for rule in rules {
         *own.entry(chart[*rule].state).or_default() |= traits[rule];
         chart

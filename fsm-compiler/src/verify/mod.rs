@@ -11,7 +11,7 @@ mod snapshot;
 mod story;
 mod successors;
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use crate::diagnostic::Diagnostics;
 use crate::lower::Program;
@@ -27,7 +27,7 @@ pub fn configurations(
     program: &Program,
     watched: &[StateId],
     most_steps: usize,
-) -> Result<BTreeSet<Vec<StateId>>, TooLarge> {
+) -> Result<HashSet<Vec<StateId>>, TooLarge> {
     let model = Model::new(chart, program, watched);
     let mut search = Search::new(&model, Limit { steps: most_steps, ..Limit::STATED });
     search.finish()?;

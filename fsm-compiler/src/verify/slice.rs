@@ -1,12 +1,12 @@
 //! Finds the regions that can influence some states. Leaving out the rest changes no verdict.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use crate::lower::{Layout, ZoneId};
 use crate::model::{Chart, Code, Goal, Message, ROOT, Rule, StateId, Trigger};
 
 /// What makes rules share a step.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Cue {
     Message(Message),
     Error,
@@ -38,7 +38,7 @@ const EMBEDDED: [Cue; 2] = [Cue::Message(Message::AnyEvent), Cue::Then];
 pub struct Slice {
     /// Indexed by [`ZoneId`].
     pub zones: Vec<bool>,
-    heard: BTreeSet<Cue>,
+    heard: HashSet<Cue>,
 }
 
 impl Slice {
@@ -108,7 +108,7 @@ impl<'a> Slicer<'a> {
         for list in [&mut sources, &mut listeners] {
             list.retain(|(_, state)| layout.zone_of(*state) != ZoneId(0));
         }
-        let slice = Slice { zones: vec![false; layout.zones.len()], heard: BTreeSet::new() };
+        let slice = Slice { zones: vec![false; layout.zones.len()], heard: HashSet::new() };
         Self { chart, layout, slice, wanted: Vec::new(), members, movers, sources, listeners }
     }
 
@@ -194,7 +194,7 @@ impl<'a> Slicer<'a> {
         let chart = self.chart;
         let is_in = |state: StateId| self.slice.zones[self.layout.zone_of(state).0];
         let rules = || chart.rules.iter().filter(|rule| is_in(rule.state));
-        let deferred: BTreeSet<_> =
+        let deferred: Vec<_> =
             rules().filter(|rule| rule.defers()).flat_map(Cue::of).collect();
         let may_differ = |rule: &Rule| {
             rule.is_first()

@@ -1,6 +1,6 @@
 //! Which events each leaf takes and where they lead, for typestate.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use proc_macro2::Span;
 
@@ -41,7 +41,7 @@ impl Successors {
         }
         let leaves: Vec<_> =
             search.snapshots().map(|snapshot| StateId(snapshot.positions[0])).collect();
-        let (mut successors, mut taken) = (Self::default(), BTreeSet::new());
+        let (mut successors, mut taken) = (Self::default(), HashSet::new());
         successors.start.extend(&leaves[..search.starts()]);
         for step in &search.moves {
             let Call::Handle(Message::Event(event)) = step.call else { continue };

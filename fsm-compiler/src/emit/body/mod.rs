@@ -8,8 +8,6 @@ mod scope;
 mod table;
 mod timers;
 
-use std::collections::BTreeSet;
-
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
@@ -283,15 +281,16 @@ impl Body<'_> {
         .into_iter()
         .flatten()
         .collect();
-        let mut flags = BTreeSet::new();
-        visit(ops, &mut |op| match op {
-            Op::Set(flag, _) if !matches!(flag, Flag::Moved | Flag::Due) => {
-                flags.insert(*flag);
-            }
-            Op::Child(state, ChildCommand::Share | ChildCommand::Then, _) => {
-                flags.insert(Flag::ChildTook(*state));
-            }
-            _ => {}
+        let mut flags = Vec::new();
+        visit(ops, &mut |op| {
+            let flag = match op {
+                Op::Set(flag, _) if !matches!(flag, Flag::Moved | Flag::Due) => *flag,
+                Op::Child(state, ChildCommand::Share | ChildCommand::Then, _) => {
+                    Flag::ChildTook(*state)
+                }
+                _ => return,
+            };
+            flags.extend((!flags.contains(&flag)).then_some(flag));
         });
         let flags = flags.into_iter().map(|flag| self.flag(flag));
         locals.extend([quote!(#(let mut #flags = false;)*), self.staging_locals()]);

@@ -1,7 +1,5 @@
 //! One Rust statement for each operation.
 
-use std::collections::BTreeMap;
-
 use proc_macro2::{Literal, Span, TokenStream};
 use quote::{quote, quote_spanned};
 
@@ -219,10 +217,9 @@ impl Body<'_> {
     }
 
     fn claim(&self, zones: &[ZoneId]) -> TokenStream {
-        let mut masks = BTreeMap::<usize, u64>::new();
-        zones.iter().for_each(|zone| *masks.entry(zone.0 / 64).or_default() |= 1 << (zone.0 % 64));
-        let words = (0..self.e.layout.zones.len().div_ceil(64))
-            .map(|word| Literal::u64_unsuffixed(masks.get(&word).copied().unwrap_or(0)));
+        let mut masks = vec![0; self.e.layout.zones.len().div_ceil(64)];
+        zones.iter().for_each(|zone| masks[zone.0 / 64] |= 1 << (zone.0 % 64));
+        let words = masks.into_iter().map(Literal::u64_unsuffixed);
         quote!(leaving.claim([#(#words),*]))
     }
 

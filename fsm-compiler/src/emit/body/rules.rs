@@ -1,7 +1,5 @@
 //! Trying rules, and running what they do: at once, or after the whole step has been picked.
 
-use std::collections::BTreeSet;
-
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 
@@ -214,10 +212,11 @@ impl Body<'_> {
             quote!(::core::mem::replace(&mut #place, #blank))
         };
         // A zone that has lost some of its data must be off, in case the rule panics.
-        let zones: BTreeSet<_> =
-            needs.keys().map(|state| Cell::Position(e.layout.zone_of(*state))).collect();
-        let others = zones
+        let others = e
+            .layout
+            .zones_of(&mut needs.keys().copied())
             .into_iter()
+            .map(Cell::Position)
             .filter(|cell| !needs.keys().any(|state| e.layout.cell_of(*state) == Some(*cell)))
             .map(replace);
         let mut statements = quote!(#(let _left = #others;)*);
@@ -274,8 +273,8 @@ impl Body<'_> {
 
     pub(super) fn staging_locals(&self) -> TokenStream {
         let (chart, none) = (self.e.chart, none());
-        let zones: BTreeSet<_> =
-            self.staged.iter().map(|choice| self.e.layout.zone_of(chart[choice.0].state)).collect();
+        let zones =
+            self.e.layout.zones_of(&mut self.staged.iter().map(|choice| chart[choice.0].state));
         let picked = zones.into_iter().map(|zone| self.picked_local(zone));
         let carriers = self.staged.iter().flat_map(|choice| {
             let arguments =

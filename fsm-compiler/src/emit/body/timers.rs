@@ -1,6 +1,6 @@
 //! Starting, advancing and firing timers.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
@@ -91,8 +91,7 @@ impl Body<'_> {
         arms: &'o [Arm],
     ) -> (TokenStream, Vec<&'o Arm>) {
         let (e, cell) = (self.e, Cell::Position(zone));
-        let (mut alike, mut others) =
-            (BTreeMap::<String, (TokenStream, Vec<_>)>::new(), Vec::new());
+        let (mut alike, mut places, mut others) = (Vec::new(), HashMap::new(), Vec::new());
         for arm in arms {
             let state = match arm.1[..] {
                 [Op::Tick(state)] if state == arm.0 && e.layout.cell_of(state) == Some(cell) => {
@@ -107,11 +106,12 @@ impl Body<'_> {
             let (variant, fields) =
                 (e.variant(cell, state), self.clocks(state).into_iter().map(field));
             let ticks = self.advance(state, field);
-            let (_, patterns) = alike.entry(ticks.to_string()).or_insert((ticks, Vec::new()));
-            patterns.push(quote!(#variant { #(ref mut #fields,)* .. }));
+            let place = *places.entry(ticks.to_string()).or_insert(alike.len());
+            alike.extend((place == alike.len()).then(|| (ticks, Vec::new())));
+            alike[place].1.push(quote!(#variant { #(ref mut #fields,)* .. }));
         }
         let ticks =
-            alike.into_values().map(|(ticks, patterns)| quote!(#(#patterns)|* => { #ticks }));
+            alike.into_iter().map(|(ticks, patterns)| quote!(#(#patterns)|* => { #ticks }));
         (ticks.collect(), others)
     }
 
