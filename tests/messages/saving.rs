@@ -12,14 +12,53 @@ fn saved() -> Value {
     serde_json::to_value(&post).unwrap()
 }
 
+const JSON: &str = include_str!("../fixtures/post-office-v1.json");
+const POSTCARD: &[u8] = include_bytes!("../fixtures/post-office-v1.postcard");
+
+/// Letters that are due, due soon and due in days, and one that came back in a failed delivery.
+fn in_the_fixtures() -> Post {
+    let mut post = Post::new();
+    post.set_reply_limit(0);
+    post.send_after(9_000_000, 1, 2, 73);
+    post.send_after(15, 1, 2, 72);
+    post.advance(5);
+    post.send(1, 9, 70);
+    let endless = post.deliver(|_, post| {
+        (0..9).for_each(|reply| _ = post.send(2, 1, reply));
+        None
+    });
+    assert!(endless.is_err());
+    post.cancel_if(|letter| *letter.message < 8);
+    post
+}
+
 #[test]
-fn a_save_is_the_time_and_a_list_of_letters() {
-    let pending = json!([
-        [{ "due": 5, "serial": 1 }, { "from": 2, "to": 1, "message": 71 }],
-        [{ "due": 15, "serial": 0 }, { "from": 1, "to": 2, "message": 70 }],
-    ]);
-    let expected = json!({ "now": 5, "sent": 2, "reply_limit": 1_000_000, "pending": pending, "returned": [] });
-    assert_eq!(saved(), expected);
+fn saves_of_version_1_open() {
+    let loaded: [Post; 2] =
+        [serde_json::from_str(JSON).unwrap(), postcard::from_bytes(POSTCARD).unwrap()];
+    for mut post in loaded {
+        assert_eq!((post.now(), drain(&mut post)), (5, vec![8]));
+        let returned = post.deliver(|_, _| None).unwrap();
+        assert_eq!(returned.iter().map(|back| back.letter.to).collect::<Vec<_>>(), [9]);
+        for (wait, message) in [(10, 72), (8_999_985, 73)] {
+            assert_eq!(post.next_deadline(), Some(wait));
+            post.advance(wait);
+            assert_eq!(drain(&mut post), [message]);
+        }
+    }
+}
+
+#[test]
+fn the_format_changes_only_with_its_version() {
+    let post = in_the_fixtures();
+    assert_eq!(serde_json::to_value(&post).unwrap(), serde_json::from_str::<Value>(JSON).unwrap());
+    assert_eq!(postcard::to_allocvec(&post).unwrap(), POSTCARD);
+}
+
+#[test]
+fn ticks_are_not_taken_for_nanoseconds() {
+    let error = serde_json::from_str::<fsm::PostOffice<u32, u32, f32>>(JSON).unwrap_err();
+    assert!(error.to_string().contains("counts ticks, and this one counts nanoseconds"), "{error}");
 }
 
 #[test]
@@ -38,6 +77,7 @@ fn a_saved_ticket_cancels_its_letter_after_loading() {
 #[test]
 fn a_damaged_save_is_refused() {
     for (field, value, complaint) in [
+        ("/version", json!(2), "format version 2"),
         ("/now", json!(-1), "out of range"),
         ("/now", json!(i64::MAX), "out of range"),
         ("/pending/0/0/due", json!(-1), "out of range"),

@@ -83,25 +83,7 @@ fsm! {
     }
 }
 
-const GOOD: &str = r#"global = [
-    { when = [{ HealthBelow = 1 }], next = "Dead" },
-    { when = [{ HealthBelow = 30 }], next = "Flee" },
-]
-entry = [
-    { when = ["Alarm"], next = "Chase" },
-    { next = "Patrol" },
-]
-[states]
-Stagger = [{ when = [{ After = 3 }], next = "Patrol" }]
-Patrol = [
-    { when = [{ Near = 8.0 }, { After = 5 }], next = "Chase" },
-    { when = [{ Holds = { item = "Torch", count = 2 } }], next = "Chase" },
-]
-Chase = [
-    { when = [{ Far = 12.5 }], next = "Patrol", enabled = true },
-    { when = [{ Hears = "Café" }], next = "Patrol" },
-]
-"#;
+const GOOD: &str = include_str!("../fixtures/guard-v1.toml");
 
 fn parse(contents: impl AsRef<[u8]>) -> Result<GuardRules, RuleError> {
     Rules::parse("guard.toml", contents)

@@ -194,8 +194,7 @@ impl<'a> Slicer<'a> {
         let chart = self.chart;
         let is_in = |state: StateId| self.slice.zones[self.layout.zone_of(state).0];
         let rules = || chart.rules.iter().filter(|rule| is_in(rule.state));
-        let deferred: Vec<_> =
-            rules().filter(|rule| rule.defers()).flat_map(Cue::of).collect();
+        let deferred: Vec<_> = rules().filter(|rule| rule.defers()).flat_map(Cue::of).collect();
         let may_differ = |rule: &Rule| {
             rule.is_first()
                 || !rule.is_unconditional()

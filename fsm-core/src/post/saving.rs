@@ -1,5 +1,6 @@
 //! A post office is saved as its time and a list of its letters, with no trace of the wheel.
 
+use alloc::string::String;
 use alloc::vec::Vec;
 
 use serde::de::Error as _;
@@ -10,14 +11,29 @@ use super::{PostOffice, ReturnReason, Ticket};
 use crate::Clock;
 use crate::clock::{NEVER, Span};
 
+const VERSION: u32 = 1;
+
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "PostOffice")]
 struct Saved<Envelope> {
+    #[serde(deserialize_with = "known_version")]
+    version: u32,
+    clock: String,
     now: Span,
     sent: u64,
     reply_limit: u32,
     pending: Vec<(Ticket, Envelope)>,
     returned: Vec<(Span, Envelope, ReturnReason)>,
+}
+
+/// Checked as soon as it is read, since what follows may have another shape.
+fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    match u32::deserialize(deserializer)? {
+        VERSION => Ok(VERSION),
+        other => Err(D::Error::custom(format_args!(
+            "the saved post office has format version {other}, and this release reads version {VERSION}"
+        ))),
+    }
 }
 
 impl<Envelope> Saved<Envelope> {
@@ -38,14 +54,23 @@ impl<Envelope> Saved<Envelope> {
     }
 }
 
-impl<Address: Serialize, Message: Serialize, C> Serialize for PostOffice<Address, Message, C> {
+impl<Address: Serialize, Message: Serialize, C: Clock> Serialize
+    for PostOffice<Address, Message, C>
+{
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut pending: Vec<_> = self.schedule.iter().collect();
         pending.sort_unstable_by_key(|&(ticket, _)| ticket);
         let returned = self.returned.iter().map(|(due, envelope, why)| (*due, envelope, *why));
-        let (now, sent, reply_limit) = (self.schedule.now(), self.sent, self.reply_limit);
-        Saved { now, sent, reply_limit, pending, returned: returned.collect() }
-            .serialize(serializer)
+        let saved = Saved {
+            version: VERSION,
+            clock: C::UNIT.into(),
+            now: self.schedule.now(),
+            sent: self.sent,
+            reply_limit: self.reply_limit,
+            pending,
+            returned: returned.collect(),
+        };
+        saved.serialize(serializer)
     }
 }
 
@@ -57,6 +82,12 @@ where
 {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut saved = Saved::<Envelope<Address, Message>>::deserialize(deserializer)?;
+        if saved.clock != C::UNIT {
+            let (saved, own) = (saved.clock.escape_debug(), C::UNIT);
+            return Err(D::Error::custom(format_args!(
+                "the saved post office counts {saved}, and this one counts {own}"
+            )));
+        }
         saved.pending.sort_unstable_by_key(|(ticket, _)| ticket.serial);
         saved.check().map_err(D::Error::custom)?;
         // The schedule takes what is due in delivery order, and the rest as it was sent.

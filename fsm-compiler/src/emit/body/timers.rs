@@ -110,8 +110,7 @@ impl Body<'_> {
             alike.extend((place == alike.len()).then(|| (ticks, Vec::new())));
             alike[place].1.push(quote!(#variant { #(ref mut #fields,)* .. }));
         }
-        let ticks =
-            alike.into_iter().map(|(ticks, patterns)| quote!(#(#patterns)|* => { #ticks }));
+        let ticks = alike.into_iter().map(|(ticks, patterns)| quote!(#(#patterns)|* => { #ticks }));
         (ticks.collect(), others)
     }
 
