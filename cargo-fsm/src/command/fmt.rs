@@ -1,9 +1,11 @@
 //! `cargo fsm fmt`
 
-use std::fs;
-use std::io::Write;
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::Path;
 
 use anyhow::{Context, Result};
+use atomic_write_file::AtomicWriteFile;
 use clap::Args;
 use clap::builder::styling::{AnsiColor, Style};
 use similar::TextDiff;
@@ -31,7 +33,7 @@ impl Fmt {
                     report.is_stale = true;
                     show_changes(&file, &text)?;
                 }
-                Ok(text) => match fs::write(&file.path, text)
+                Ok(text) => match replace(&file.path, &text)
                     .with_context(|| format!("could not write `{}`", file.name()))
                 {
                     Ok(()) => progress("Formatted", file.name()),
@@ -41,6 +43,16 @@ impl Fmt {
         }
         Ok(())
     }
+}
+
+/// Keeps the old text if the new cannot be written whole, as on a full disk.
+fn replace(path: &Path, text: &str) -> io::Result<()> {
+    // Renaming would replace a link instead of its file, and a file that is read-only.
+    let path = path.canonicalize()?;
+    File::options().write(true).open(&path)?;
+    let mut file = AtomicWriteFile::open(path)?;
+    file.write_all(text.as_bytes())?;
+    file.commit()
 }
 
 fn show_changes(file: &SourceFile, formatted: &str) -> Result<()> {

@@ -120,3 +120,25 @@ fn trouble_with_rustfmt_is_named() {
     folder.write("rustfmt.toml", "max_width = wide");
     folder.run("fmt m.rs").expect(101, "rustfmt failed");
 }
+
+#[test]
+#[cfg(unix)]
+fn a_write_that_fails_loses_nothing() {
+    let source = "fsm! { machine  M {} }\n";
+    let folder = Folder::with(&[("m.rs", source)]);
+    let without_room = r#"trap "" XFSZ; ulimit -f 0; "$0" fsm fmt "$1""#;
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", without_room, env!("CARGO_BIN_EXE_cargo-fsm")]).arg(folder.path("m.rs"));
+    let complaint = String::from_utf8(shell.output().unwrap().stderr).unwrap();
+    assert!(complaint.contains("could not write"), "{complaint}");
+    assert_eq!(folder.read("m.rs"), source);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_linked_file_is_formatted_where_it_lies() {
+    let folder = Folder::with(&[("m.rs", "fsm! { machine  M {} }\n")]);
+    std::os::unix::fs::symlink("m.rs", folder.path("link.rs")).unwrap();
+    folder.run("fmt link.rs").expect(0, "Formatted");
+    assert_eq!(folder.read("m.rs"), "fsm! { machine M {} }\n");
+}
