@@ -33,6 +33,19 @@ fn the_examples_expand_as_before() {
     insta::assert_snapshot!("turnstile", expansion(TURNSTILE));
 }
 
+#[test]
+fn the_rules_that_leave_regions_share_their_exits() {
+    let regions = (0..20).map(|index| {
+        format!(
+            "region R{index} {{ state S{index} {{ exit {{ log() }} on Go if ready() => Out; }} }}"
+        )
+    });
+    let regions: String = regions.collect();
+    let chart =
+        format!("fsm! {{ machine M {{ events {{ Go }} state In {{ {regions} }} final Out; }} }}");
+    assert_eq!(expansion(&chart).matches("Self::exit_s7(").count(), 1);
+}
+
 /// Blocks that are fragments cannot be compiled as doc tests, so they are held to their sources.
 #[test]
 fn the_fragments_in_the_docs_are_quotations() {

@@ -21,6 +21,12 @@ impl Lowering<'_> {
         }
     }
 
+    /// All the rules that leave a state with regions share one way out, or its size would be
+    /// theirs times the regions'.
+    fn known_within(&self, state: StateId, known: StateId) -> StateId {
+        if self.chart.is_parallel(state) { state } else { known }
+    }
+
     /// `inline` keeps the bodies out of procedures that borrow the whole machine, so that what a
     /// condition has bound can stay borrowed.
     pub fn exit_unit(&mut self, unit: Unit, known: StateId, inline: bool) -> Ops {
@@ -42,6 +48,7 @@ impl Lowering<'_> {
     }
 
     fn exit_inside(&mut self, state: StateId, known: StateId, inline: bool) -> Ops {
+        let known = if inline { known } else { self.known_within(state, known) };
         let lower = |this: &mut Self| match this.chart.is_parallel(state) {
             true => this.chart[state]
                 .children
@@ -93,6 +100,7 @@ impl Lowering<'_> {
     }
 
     fn remember_histories_inside(&mut self, state: StateId, known: StateId) -> Ops {
+        let known = self.known_within(state, known);
         let lower = |this: &mut Self| {
             this.active_children(state, known, |this, child| {
                 this.remember_state(child, known, false)
@@ -107,7 +115,7 @@ impl Lowering<'_> {
 
     /// `deep` records all levels inside it; otherwise only what histories ask for.
     fn remember_state(&mut self, state: StateId, known: StateId, deep: bool) -> Ops {
-        let chart = self.chart;
+        let (chart, known) = (self.chart, self.known_within(state, known));
         if !deep && chart[state].histories.is_empty() {
             return self.remember_histories_inside(state, known);
         }
