@@ -14,7 +14,10 @@ use crate::{Chart, Clock, Outcome, Refused, StateId};
 pub enum NoEvent {}
 
 /// What any `fsm!` machine can tell about itself.
-#[diagnostic::on_unimplemented(message = "`{Self}` is not an `fsm!` machine")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an `fsm!` machine",
+    label = "name a type that `machine` declares"
+)]
 pub trait Machine: Sized {
     /// What `handle` takes.
     type Event;
@@ -35,6 +38,9 @@ pub trait Machine: Sized {
     type Final;
     #[doc(hidden)]
     type Failure: Failure<Error = Self::Error>;
+    /// Whether it is sync or async.
+    #[doc(hidden)]
+    type Mode;
 
     /// The shape of the machine.
     const CHART: &'static Chart = <Self::StateId as StateId>::CHART;

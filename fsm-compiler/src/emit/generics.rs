@@ -64,6 +64,11 @@ impl Emitter<'_> {
         generics
     }
 
+    /// Whether a type means something only inside the machine's own items.
+    pub(super) fn depends_on_machine(&self, ty: &impl ToTokens) -> bool {
+        words(ty).contains("Self") || !self.generics_for(|| ty).params.is_empty()
+    }
+
     /// A helper type as it is named in other types: `SoldierChaseData<T>`.
     pub(super) fn applied<T: ToTokens>(
         &self,

@@ -102,7 +102,7 @@ impl Emitter<'_> {
         }
         fields.extend(layout.has_defer.then(|| (ident("moved"), quote!(bool))));
         for state in chart.state_ids() {
-            let work = chart[state].embed.iter().map(|embed| self.of_child(embed, quote!(Work)));
+            let work = chart[state].embed.iter().map(|_| self.of_child(state, quote!(Work)));
             fields.extend(work.map(|work| (self.child_work(state), work)));
         }
         fields
@@ -152,7 +152,8 @@ impl Emitter<'_> {
                 }
             }
         });
-        quote!(#signal #raised #work)
+        let children = self.child_aliases();
+        quote!(#signal #raised #children #work)
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod api;
 mod body;
+mod child_types;
 mod diagnostics;
 mod diagrams;
 mod generics;

@@ -88,6 +88,7 @@ impl Emitter<'_> {
             |error| (error.to_token_stream(), option(error)),
         );
         let work = self.work_type().unwrap_or_else(|| quote!(()));
+        let mode = super::child_types::mode(chart.is_async);
         let (variants, tests): (Vec<_>, Vec<_>) = self
             .ways_to_finish()
             .into_iter()
@@ -109,6 +110,7 @@ impl Emitter<'_> {
             type Error = #error;
             type Failure = #failure;
             type Work = #work;
+            type Mode = #rt::#mode;
             #finals
 
             #[inline]

@@ -5,7 +5,39 @@
 use core::marker::PhantomData;
 use core::time::Duration;
 
-use crate::{Clock, NoEvent};
+use crate::{Clock, Machine, NoEvent};
+
+/// `Child`, if [`fits`] compiles for it.
+///
+/// Otherwise the constant has an error, so this type has one too, and rustc says nothing about the
+/// many places where the host uses it.
+pub type Checked<Child, const FITS: bool> = <Child as Unchanged<FITS>>::Type;
+
+pub trait Unchanged<const FITS: bool> {
+    type Type;
+}
+
+impl<Child, const FITS: bool> Unchanged<FITS> for Child {
+    type Type = Child;
+}
+
+/// Compiles only for a machine of the mode that the host has written.
+#[must_use]
+pub const fn fits<Child: Machine<Mode: Written<Mode, Child>>, Mode>() -> bool {
+    true
+}
+
+pub enum NotAsync {}
+pub enum Async {}
+
+#[diagnostic::on_unimplemented(
+    message = "`{Child}` must be embedded as it is declared: both with `async`, or both without",
+    label = "only an `async machine` is written `= async {Child}`, and its host is async too"
+)]
+pub trait Written<Mode, Child> {}
+
+#[diagnostic::do_not_recommend]
+impl<Mode, Child> Written<Mode, Child> for Mode {}
 
 /// `(&&&Routes::<Host, Child>::ANY).route()` picks the first of the three routes that applies,
 /// because method lookup removes one reference at a time.

@@ -17,8 +17,8 @@ pub use crate::machine::TakesArguments;
 pub use command::{Command, Failure, Handling, NeverFull, Reply};
 pub use demands::{Chosen, Lent, check_step, step};
 pub use embedding::{
-    ByConversion, ByIdentity, ByIgnoring, CannotFail, Escalate, Follows, NoDoneRuleFor, Route,
-    Routes, Share,
+    Async, ByConversion, ByIdentity, ByIgnoring, CannotFail, Checked, Escalate, Follows,
+    NoDoneRuleFor, NotAsync, Route, Routes, Share, fits,
 };
 pub use limits::{Steps, any, interrupted, unforeseen};
 pub use marks::{Leaving, Polled};

@@ -2,13 +2,15 @@
 //!
 //! `Idle` is a machine that takes nothing and never finishes. The other children are shown.
 //! Where a mismatch shows a tuple, that is the child's arguments or its `with` context.
-//! A child that is no machine at all gets several errors, each of which says so.
 
 fsm::fsm! {
     machine Idle { state Resting; }
 
     machine Unnamed { state A = ; }
     // fix: `= ;` -> `= Idle;`
+
+    machine Noisy { state A = Sound; }
+    // fix: `Sound` -> `Idle`
 
     machine Crowded { state A = Idle { state B; } }
     // fix: `state A = Idle { state B; }` -> `region A = Idle; region B;`

@@ -20,21 +20,10 @@ fn waiting(embed: &Embed) -> Option<TokenStream> {
 }
 
 impl Emitter<'_> {
-    /// `<Child as Machine>::item`, which is blamed on the child if that is no machine.
-    pub(in crate::emit) fn of_child(&self, embed: &Embed, item: impl ToTokens) -> TokenStream {
-        let (fsm, child, item) =
-            (placed(self.fsm, at(embed)), &embed.machine, placed(item, at(embed)));
-        quote_spanned!(at(embed)=> <#child as #fsm::Machine>::#item)
-    }
-
     /// The finals that a `done` rule names, as patterns.
-    fn endings_of<'r>(
-        &'r self,
-        rule: &'r Rule,
-        embed: &'r Embed,
-    ) -> impl Iterator<Item = TokenStream> {
-        let finals = self.of_child(embed, quote!(Final));
-        rule.embedded_endings().map(move |name| quote!(<#finals>::#name))
+    fn endings_of(&self, rule: &Rule) -> Vec<TokenStream> {
+        let finals = self.of_child(rule.state, quote!(Final));
+        rule.embedded_endings().map(|name| quote!(<#finals>::#name)).collect()
     }
 
     pub(in crate::emit) fn child_finished(
@@ -42,17 +31,16 @@ impl Emitter<'_> {
         state: StateId,
         rule: Option<RuleId>,
     ) -> TokenStream {
-        let (Some(cell), Some(embed)) = (self.layout.cell_of(state), &self.chart[state].embed)
-        else {
+        let (Some(cell), Some(_)) = (self.layout.cell_of(state), &self.chart[state].embed) else {
             return quote!(false);
         };
         let (get_ending, place, variant, field) = (
-            self.of_child(embed, quote!(ending)),
+            self.of_child(state, quote!(ending)),
             self.cell(cell),
             self.variant(cell, state),
             self.names.part(state, Part::Child),
         );
-        let endings = rule.iter().flat_map(|rule| self.endings_of(&self.chart[*rule], embed));
+        let endings = rule.iter().flat_map(|rule| self.endings_of(&self.chart[*rule]));
         let ending = some(if rule.is_some() { quote!(#(#endings)|*) } else { quote!(_) });
         quote!(
             ::core::matches!(&#place, #variant { #field, .. } if ::core::matches!(#get_ending(#field), #ending))
@@ -94,13 +82,13 @@ impl Body<'_> {
     }
 
     /// The child's context. One call checks it everywhere, so that a mistake in it shows once.
-    fn context(&self, embed: &Embed) -> TokenStream {
-        let (create, context) = (self.creator(embed), self.tuple(&embed.context, embed));
+    fn context(&self, state: StateId, embed: &Embed) -> TokenStream {
+        let (create, context) = (self.creator(state, embed), self.tuple(&embed.context, embed));
         quote_spanned!(at(embed)=> #create::lend(#context))
     }
 
-    fn creator(&self, embed: &Embed) -> TokenStream {
-        let (fsm, ty) = (self.e.fsm, &embed.machine);
+    fn creator(&self, state: StateId, embed: &Embed) -> TokenStream {
+        let (fsm, ty) = (self.e.fsm, self.e.child_type(state));
         let create = if embed.is_async { quote!(CreateAsync) } else { quote!(Create) };
         let create = placed(quote!(#fsm::#create<_, _>), at(embed));
         quote_spanned!(at(embed)=> <#ty as #create>)
@@ -119,8 +107,11 @@ impl Body<'_> {
         let Some(embed) = &self.e.chart[state].embed else { return TokenStream::new() };
         let (rt, child) = (&self.e.rt, self.handle(state, Part::Child));
         let (prelude, wait) = (self.lend(state, embed, true), waiting(embed));
-        let (create, arguments, context) =
-            (self.creator(embed), self.tuple(&embed.args, embed), self.context(embed));
+        let (create, arguments, context) = (
+            self.creator(state, embed),
+            self.tuple(&embed.args, embed),
+            self.context(state, embed),
+        );
         let start = quote_spanned!(at(embed)=> #create::start(#arguments, #context));
         let (escalate, coverage) =
             (self.escalate(&quote!(failure), embed), self.coverage(state, embed));
@@ -137,12 +128,12 @@ impl Body<'_> {
     /// A `match` that rustc refuses unless the `done` rules cover all the child's finals.
     fn coverage(&self, state: StateId, embed: &Embed) -> Option<TokenStream> {
         let (chart, child) = (self.e.chart, self.handle(state, Part::Child));
-        let get_ending = self.e.of_child(embed, quote!(ending));
+        let get_ending = self.e.of_child(state, quote!(ending));
         if chart.accepts_any_ending(state) {
             return None;
         }
         let (covered, pattern) = (
-            chart.rules_of(state).flat_map(|(_, rule)| self.e.endings_of(rule, embed)),
+            chart.rules_of(state).flat_map(|(_, rule)| self.e.endings_of(rule)),
             some(quote!(ending)),
         );
         let rt = placed(&self.e.rt, at(embed));
@@ -153,11 +144,14 @@ impl Body<'_> {
     /// An expression that runs a command and gives its `Handling`.
     fn perform(&self, state: StateId, embed: &Embed, command: &TokenStream) -> TokenStream {
         let (fsm, ty, late, work) =
-            (self.e.fsm, &embed.machine, self.late(), self.e.child_work(state));
+            (self.e.fsm, self.e.child_type(state), self.late(), self.e.child_work(state));
         let (run, wait) =
             (if embed.is_async { quote!(RunAsync) } else { quote!(Run) }, waiting(embed));
-        let (prelude, context, child) =
-            (self.lend(state, embed, false), self.context(embed), self.handle(state, Part::Child));
+        let (prelude, context, child) = (
+            self.lend(state, embed, false),
+            self.context(state, embed),
+            self.handle(state, Part::Child),
+        );
         let child = if self.is_entering(state) { quote!(&mut #child) } else { quote!(#child) };
         let escalate = self.escalate(&quote!(reply.failure), embed);
         let (run, child) = (placed(quote!(#fsm::#run<_>), at(embed)), placed(child, at(embed)));
@@ -187,7 +181,7 @@ impl Body<'_> {
             Some((dt, clock)) => (quote!(#dt), quote!(step), clock.ty.to_token_stream()),
             None => (quote!(()), quote!(0), quote!(())),
         };
-        let own_clock = e.of_child(embed, quote!(Clock));
+        let own_clock = e.of_child(state, quote!(Clock));
         let dt = quote_spanned!(at(embed)=> <#own_clock as #rt::Follows<#clock>>::follow(#dt));
         let sent = match command {
             ChildCommand::Hand | ChildCommand::Share => quote!(Handle(given)),
@@ -207,7 +201,7 @@ impl Body<'_> {
         let run = quote!(let handling = #perform; #(if #finished { #on_finish })*);
         let took = self.flag(Flag::ChildTook(state));
         let note = quote!(#rt::Handling::Taken(taken) if taken != #fsm::Outcome::Unhandled => (outcome, #took) = (outcome.and(taken), true),);
-        let (host_event, child_event) = (e.event_type(), e.of_child(embed, quote!(Event)));
+        let (host_event, child_event) = (e.event_type(), e.of_child(state, quote!(Event)));
         let route = quote! {
             use #rt::{ByConversion as _, ByIdentity as _, ByIgnoring as _};
             let route = (&&&#rt::Routes::<#host_event, #child_event>::ANY).route();

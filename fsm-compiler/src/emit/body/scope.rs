@@ -186,7 +186,8 @@ impl Body<'_> {
         );
         let pattern = quote_spanned!(name.span()=> (#(#places,)* #rest));
         let (at, child) = (blaming(name.span()), placed(child, name.span()));
-        Some(quote_spanned!(at=> #[allow(unused_variables)] let #pattern = #child.#method();))
+        let ty = self.e.child_type(rule.state);
+        Some(quote_spanned!(at=> #[allow(unused_variables)] let #pattern = <#ty>::#method(#child);))
     }
 
     /// An expression, with its names defined.

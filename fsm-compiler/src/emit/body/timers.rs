@@ -116,7 +116,7 @@ impl Body<'_> {
     }
 
     pub(super) fn offer_timer(&self, number: usize, timer: Timer) -> TokenStream {
-        let (e, fsm, number) = (self.e, self.e.fsm, Literal::usize_unsuffixed(number));
+        let (e, number) = (self.e, Literal::usize_unsuffixed(number));
         let (state, part) = match timer {
             Timer::Rule(rule) => (e.chart[rule].state, Part::Timer(rule)),
             Timer::Child(state) => (state, Part::Child),
@@ -126,7 +126,8 @@ impl Body<'_> {
         });
         let holder = self.part(state, part);
         let left = if part == Part::Child {
-            quote!(#fsm::Machine::time_left(#holder))
+            let time_left = e.of_child(state, quote!(time_left));
+            quote!(#time_left(#holder))
         } else {
             quote!(#holder.0)
         };

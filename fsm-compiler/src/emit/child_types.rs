@@ -1,0 +1,54 @@
+//! How generated code names an embedded machine, so that a wrong one is reported once.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+
+use super::Emitter;
+use super::diagnostics::{blaming, placed};
+use crate::Reader;
+use crate::model::{Embed, StateId};
+use crate::syntax::unraw;
+
+pub fn mode(is_async: bool) -> TokenStream {
+    if is_async { quote!(Async) } else { quote!(NotAsync) }
+}
+
+impl Emitter<'_> {
+    /// The check is a constant, which cannot mention generic parameters.
+    fn child_alias(&self, state: StateId, embed: &Embed) -> Option<Ident> {
+        let is_checked = self.reader == Reader::Rustc && !self.depends_on_machine(&embed.machine);
+        let (machine, state) = (&self.label, unraw(&self.names.states[state.0].id));
+        is_checked.then(|| format_ident!("EmbeddedIn{machine}{state}"))
+    }
+
+    pub(super) fn child_aliases(&self) -> TokenStream {
+        let aliases = self.chart.state_ids().filter_map(|state| {
+            let embed = self.chart[state].embed.as_ref()?;
+            let (alias, child, at) =
+                (self.child_alias(state, embed)?, &embed.machine, blaming(embed.site.start));
+            let (conditions, rt, mode) =
+                (self.conditions(), placed(&self.rt, at), placed(mode(embed.is_async), at));
+            let ty =
+                quote_spanned!(at=> #rt::Checked<#child, { #rt::fits::<#child, #rt::#mode>() }>);
+            Some(quote!(#conditions type #alias = #ty;))
+        });
+        aliases.collect()
+    }
+
+    /// The machine that a state embeds, for calling it.
+    pub(super) fn child_type(&self, state: StateId) -> TokenStream {
+        let Some(embed) = &self.chart[state].embed else { return TokenStream::new() };
+        self.child_alias(state, embed).map_or_else(
+            || embed.machine.to_token_stream(),
+            |alias| placed(alias, embed.site.start),
+        )
+    }
+
+    /// `<Child as Machine>::item`, which is blamed on the child if that is no machine.
+    pub(super) fn of_child(&self, state: StateId, item: impl ToTokens) -> TokenStream {
+        let Some(embed) = &self.chart[state].embed else { return TokenStream::new() };
+        let at = blaming(embed.site.start);
+        let (fsm, child, item) = (placed(self.fsm, at), self.child_type(state), placed(item, at));
+        quote_spanned!(at=> <#child as #fsm::Machine>::#item)
+    }
+}
