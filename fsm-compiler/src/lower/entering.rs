@@ -4,6 +4,15 @@ use super::lowering::{Lowering, is_done, when};
 use super::{Arguments, BodyKind, Layout, Observed, Op, Ops, ProcId, Signature, Slot, Test, Value};
 use crate::model::{ChoiceId, End, Goal, HistoryId, Kind, ROOT, RuleId, StateId, Unit};
 
+/// What an `initial` rule does that targets its own state's history.
+#[derive(Clone, Copy, PartialEq)]
+enum OwnHistory {
+    Resumed,
+    /// Followed as on a first visit.
+    Empty,
+    Skipped,
+}
+
 impl Lowering<'_> {
     /// Builds what a state stores and runs its `enter`.
     fn construction(&self, state: StateId) -> Ops {
@@ -86,7 +95,7 @@ impl Lowering<'_> {
                 vec![Op::Goto(choice, arms.collect())]
             }
             (Goal::Previous(interrupter), _) => self.go_back(*interrupter, state),
-            (Goal::Start, _) => self.start(state),
+            (Goal::Start, _) => self.restart(state),
             (Goal::Stay | Goal::Defer, _) => Ops::new(),
         }
     }
@@ -140,21 +149,34 @@ impl Lowering<'_> {
 
     /// Enters a state's initial children.
     fn start(&mut self, state: StateId) -> Ops {
-        self.shared("start", state, |this| this.initial_children(state, true))
+        self.shared("start", state, |this| this.initial_children(state, OwnHistory::Resumed))
     }
 
-    fn initial_children(&mut self, state: StateId, may_resume: bool) -> Ops {
+    /// The same for a state that has stayed active. Its history may hold the very child just left.
+    fn restart(&mut self, state: StateId) -> Ops {
+        if !self.may_start_from_history(state) {
+            return self.start(state);
+        }
+        self.shared("restart", state, |this| this.initial_children(state, OwnHistory::Empty))
+    }
+
+    fn initial_children(&mut self, state: StateId, history: OwnHistory) -> Ops {
         let chart = self.chart;
         // Where a history may be wanted, the caller could not forget the ways back.
-        let forget =
-            if self.may_start_from_history(state) { self.forget(state) } else { Ops::new() };
+        let must_forget = history == OwnHistory::Resumed && self.may_start_from_history(state);
+        let forget = if must_forget { self.forget(state) } else { Ops::new() };
         let mut ops = Ops::new();
         for (id, rule) in chart
             .initial_rules(state)
-            .filter(|(_, rule)| may_resume || !chart.resumes_own_state(rule))
+            .filter(|(_, rule)| history != OwnHistory::Skipped || !chart.resumes_own_state(rule))
         {
             let mut entry = if chart.resumes_own_state(rule) { Ops::new() } else { forget.clone() };
-            entry.extend(self.follow(id));
+            match chart.own_history(rule).filter(|_| history == OwnHistory::Empty) {
+                Some(own) => {
+                    entry.extend([self.act(ChoiceId(id, 0)), self.first_visit(own)].concat())
+                }
+                None => entry.extend(self.follow(id)),
+            }
             if rule.is_unconditional() {
                 ops.extend(entry);
                 return ops;
@@ -196,14 +218,7 @@ impl Lowering<'_> {
                     .collect(),
             };
             let mut first_visit = this.forget(parent);
-            first_visit.extend(match history.default {
-                Some(rule) => this.follow(rule),
-                None if this.may_start_from_history(parent) => {
-                    let ops = this.initial_children(parent, false);
-                    this.call_unless_short("first_visit", parent, ops)
-                }
-                None => this.start(parent),
-            });
+            first_visit.extend(this.first_visit(id));
             vec![Op::Call(this.proc(
                 "resume",
                 parent,
@@ -211,6 +226,19 @@ impl Lowering<'_> {
                 vec![Op::Recall(Slot::Last(parent), arms, first_visit)],
             ))]
         })
+    }
+
+    fn first_visit(&mut self, id: HistoryId) -> Ops {
+        let parent = self.chart[id].parent;
+        match self.chart[id].default {
+            Some(rule) => self.follow(rule),
+            None if self.may_start_from_history(parent) => {
+                self.shared("first_visit", parent, |this| {
+                    this.initial_children(parent, OwnHistory::Skipped)
+                })
+            }
+            None => self.start(parent),
+        }
     }
 
     fn go_back(&mut self, interrupter: StateId, parent: StateId) -> Ops {
@@ -224,7 +252,8 @@ impl Lowering<'_> {
                 .into_iter()
                 .map(|sibling| (sibling, this.restore(sibling, true)))
                 .collect();
-            vec![Op::Recall(Slot::Back(interrupter), arms, this.begin_inside(parent, &[], None))]
+            let start_over = [this.forget(parent), this.restart(parent)].concat();
+            vec![Op::Recall(Slot::Back(interrupter), arms, start_over)]
         })
     }
 

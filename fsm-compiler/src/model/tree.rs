@@ -2,7 +2,7 @@
 
 use proc_macro2::Ident;
 
-use super::{Chart, DataId, Goal, Kind, ROOT, Rule, RuleId, StateId, Trigger};
+use super::{Chart, DataId, End, Goal, HistoryId, Kind, ROOT, Rule, RuleId, StateId, Trigger};
 use crate::syntax::unraw;
 
 impl Chart {
@@ -128,8 +128,16 @@ impl Chart {
 
     /// Whether a rule targets a history of the state that holds it.
     pub fn resumes_own_state(&self, rule: &Rule) -> bool {
-        matches!(&rule.choices[0].goal, Goal::Target(target)
-            if target.ends.iter().any(|end| end.state().is_none() && self.anchor(*end) == rule.state))
+        self.own_history(rule).is_some()
+    }
+
+    /// The history of a rule's own state that the rule targets.
+    pub fn own_history(&self, rule: &Rule) -> Option<HistoryId> {
+        let Goal::Target(target) = &rule.choices[0].goal else { return None };
+        target.ends.iter().find_map(|end| match *end {
+            End::History(id) if self[id].parent == rule.state => Some(id),
+            _ => None,
+        })
     }
 
     /// Its `after` and `every` rules.
