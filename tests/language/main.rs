@@ -2,6 +2,7 @@
 //! checked on random charts, in `fsm-oracle`.
 
 mod generated_items;
+mod going_back;
 mod limits;
 mod names_in_code;
 mod time;

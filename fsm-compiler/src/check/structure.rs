@@ -151,13 +151,23 @@ fn check_trigger(chart: &Chart, rule: &Rule, errors: &mut Diagnostics) {
 
 fn always_lets_go_to(chart: &Chart, rule: &Rule, child: StateId) -> bool {
     let is_child = |goal: &Goal| matches!(goal, Goal::Target(target) if chart.contains(child, chart.anchor(target.ends[0])));
-    match (&rule.choices[0].goal, chart.initial_rules(rule.state).next()) {
-        (Goal::Start, None) => chart[rule.state].children[0] == child,
-        (Goal::Start, Some((_, initial))) => {
-            initial.is_unconditional() && is_child(&initial.choices[0].goal)
-        }
-        (goal, _) => is_child(goal),
+    if !matches!(rule.choices[0].goal, Goal::Start) {
+        return is_child(&rule.choices[0].goal);
     }
+    // The state stays active, so its own history counts as empty.
+    let mut initials = chart.initial_rules(rule.state).map(|(_, initial)| initial).peekable();
+    let history = initials
+        .peek()
+        .filter(|first| first.is_unconditional())
+        .and_then(|first| chart.own_history(first));
+    let start = match history.map(|history| chart[history].default) {
+        Some(Some(default)) => Some(&chart[default]),
+        Some(None) => initials.find(|initial| !chart.resumes_own_state(initial)),
+        None => initials.next(),
+    };
+    start.map_or(chart[rule.state].children[0] == child, |start| {
+        start.is_unconditional() && is_child(&start.choices[0].goal)
+    })
 }
 
 /// While the condition holds, the parent would pull the machine straight back.

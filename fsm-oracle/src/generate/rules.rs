@@ -230,10 +230,7 @@ impl Generator {
 
     fn initial_target(&mut self, place: &Place, history_odds: u32) -> Goal {
         let history = self.rng.choice(0..self.chart.states[place.state].histories.len());
-        // `previous` and `while` run these rules while the state is active, and the reference
-        // does not say what its history holds then.
-        let may_resume = history.is_some() && !self.interruptible.contains(&place.state);
-        let paths = if may_resume && self.chance(history_odds) {
+        let paths = if history.is_some() && self.chance(history_odds) {
             vec![Path { history, ..bare(place.state) }]
         } else {
             self.inner_paths(place)

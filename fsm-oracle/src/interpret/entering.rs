@@ -14,6 +14,8 @@ pub(super) struct Route {
     pub histories: BTreeMap<usize, usize>,
     /// The states that come from memory.
     pub restored: BTreeSet<usize>,
+    /// The state that starts over without having been left, so that its histories count as empty.
+    pub stays_active: Option<usize>,
 }
 
 impl Route {
@@ -126,7 +128,8 @@ impl<'c> Instance<'c> {
         shared: &mut Shared,
     ) {
         let history = &self.chart.states[state].histories[index];
-        if let Some(mut memory) = self.last_left.get(&state).cloned() {
+        let is_empty = route.stays_active == Some(state);
+        if let Some(mut memory) = self.last_left.get(&state).filter(|_| !is_empty).cloned() {
             shared.seen |= if history.is_deep { Seen::DEEP_HISTORY } else { Seen::SHALLOW_HISTORY };
             memory.remove(&state);
             memory.retain(|&inner, _| history.is_deep || self.chart.parent(inner) == state);

@@ -143,6 +143,8 @@ impl<'c> Instance<'c> {
             shared.seen |= Seen::PREVIOUS;
             route.restore(self.last_left[&sibling].clone(), shared);
         }
+        route.stays_active = matches!(destination, Destination::Back(_) | Destination::Initial)
+            .then_some(scope.holder);
         self.enter_children(scope.holder, &mut route, shared);
         let to = self.active_child(scope.holder).expect("a child has just been entered");
         match way_back {

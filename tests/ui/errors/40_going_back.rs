@@ -20,6 +20,9 @@ fsm::fsm! {
     machine Within { state A { history H; state B { then => H; } } }
     // fix: `=> H` -> `=> previous`
 
+    machine Stuck { state A { history H => C; initial => H; while go() => C; state B; state C; } }
+    // fix: `while go() => C` -> `while go() => C else B`
+
     machine Asked { when active!(H) do {} state A { history H; state B; } }
     // fix: `(H)` -> `(A)`
 
