@@ -98,3 +98,26 @@ fn both_ways_agree_whatever_happens() {
         }
     }
 }
+
+#[test]
+fn a_recruit_may_miss_any_number_of_deaths() {
+    fn roles<A: Army>() -> Vec<&'static str> {
+        let mut army = A::muster(1);
+        let turnover = [
+            (1, Incident::Killed),
+            (1, Incident::Arrived),
+            (2, Incident::Killed),
+            (2, Incident::Arrived),
+        ];
+        let opening = [(0, Incident::SeesPlayer), (0, Incident::Killed)];
+        for (seat, incident) in
+            [&opening[..], &turnover.repeat(20), &[(0, Incident::Arrived)]].concat()
+        {
+            army.tell(seat, incident);
+            army.frame(FRAME);
+        }
+        (0..SQUAD_SIZE).map(|seat| army.doing(seat)).collect()
+    }
+    assert_eq!(roles::<ByMessages>(), ["Attack", "Cover", "Hide"]);
+    assert_eq!(roles::<ByBlackboard>(), ["Attack", "Cover", "Hide"]);
+}

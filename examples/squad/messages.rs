@@ -35,9 +35,16 @@ fsm! {
             on Contact => Grenadier;
         }
         state Arriving {
-            // Once there, he hears who has fallen (up to eight, by default) and moves up at once.
-            defer PointDown | CoverDown;
-            on News(Incident::Arrived) => Grenadier;
+            // Any number may fall before he is there, so he keeps his place in line and not the news.
+            let ahead: u8 = 2;
+
+            on PointDown do { *ahead = ahead.saturating_sub(1) }
+            on CoverDown if *ahead == 2 do { *ahead = 1 }
+            on News(Incident::Arrived) => match *ahead {
+                0 => Point,
+                1 => Cover,
+                _ => Grenadier,
+            }
         }
         state Point {
             on News(Incident::Killed) => Dead do {
