@@ -79,7 +79,13 @@ impl Linter<'_> {
             Level::Warn => Severity::Warning,
             Level::Deny => Severity::Error,
         };
-        let help = format!("{help}, or write `#[allow(fsm::{})]`", Lint::ALL[lint as usize].1);
+        let excuse = match lint {
+            // Whether some host embeds this machine cannot be known here.
+            Lint::DeadEnd => " on a state that is meant to last or that only a host ends",
+            _ => "",
+        };
+        let name = Lint::ALL[lint as usize].1;
+        let help = format!("{help}, or write `#[allow(fsm::{name})]`{excuse}");
         self.diagnostics.shown.push(Diagnostic { severity, site: site.into(), message, help });
     }
 

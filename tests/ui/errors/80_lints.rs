@@ -48,6 +48,12 @@ fsm::fsm! {
     }
     // fix: `state Dead` -> `final Dead`
 
+    machine EndedByItsHost {
+        state Wary { when go() => Tame; }
+        state Tame { update { println!("follows") } }
+    }
+    // fix: `state Tame` -> `#[allow(fsm::dead_end)] state Tame`
+
     machine UnusedEvent {
         events { Hit, Heal }
         state Alive { on Hit; }
@@ -68,6 +74,15 @@ fsm::fsm! {
         }
     }
     // fix: `when true` -> `then`
+
+    machine NeverSettledIn {
+        state Work { when go() => Eat; }
+        state Eat {
+            update { println!("munch") }
+            always => Work;
+        }
+    }
+    // fix: `update` -> `enter`
 
     #[deny(fsm::unhandled_event)]
     machine UnhandledEvent {
