@@ -20,7 +20,7 @@ pub struct RuleFile<State, C> {
     error: Option<RuleError>,
 }
 
-impl<State: StateId, C: Condition> RuleFile<State, C> {
+impl<State: StateId, C> RuleFile<State, C> {
     /// Loads rules for the machine's outermost states.
     ///
     /// # Errors
@@ -29,11 +29,17 @@ impl<State: StateId, C: Condition> RuleFile<State, C> {
     /// # Panics
     /// As [`RuleScope::machine`] does.
     #[track_caller]
-    pub fn open(path: impl Into<PathBuf>) -> Result<Self, RuleError> {
+    pub fn open(path: impl Into<PathBuf>) -> Result<Self, RuleError>
+    where
+        C: Condition,
+    {
         RuleScope::machine().open(path)
     }
 
-    pub(super) fn open_in(scope: RuleScope<State>, path: PathBuf) -> Result<Self, RuleError> {
+    pub(super) fn open_in(scope: RuleScope<State>, path: PathBuf) -> Result<Self, RuleError>
+    where
+        C: Condition,
+    {
         let contents = read(&path)?;
         let rules = scope.parse(&path, &contents)?;
         Ok(Self { path, scope, rules, last_read: Ok(contents), error: None })
@@ -44,7 +50,10 @@ impl<State: StateId, C: Condition> RuleFile<State, C> {
     /// # Errors
     /// If the file has changed and is bad, half-written or gone. The old rules then stay, and the
     /// error is not repeated until the file changes again.
-    pub fn reload(&mut self) -> Result<bool, RuleError> {
+    pub fn reload(&mut self) -> Result<bool, RuleError>
+    where
+        C: Condition,
+    {
         let contents = read(&self.path);
         if contents == self.last_read {
             return Ok(false);

@@ -30,7 +30,8 @@ enum Exits<State, C> {
     ByEntry,
 }
 
-impl<State: StateId, C: Condition> Rules<State, C> {
+// With `Condition` as a bound of the `impl`, rustc would not show that trait's own message.
+impl<State: StateId, C> Rules<State, C> {
     /// Reads and checks rules for the machine's outermost states. `file` is for error messages.
     ///
     /// # Errors
@@ -39,7 +40,10 @@ impl<State: StateId, C: Condition> Rules<State, C> {
     /// # Panics
     /// As [`RuleScope::machine`] does.
     #[track_caller]
-    pub fn parse(file: impl AsRef<Path>, contents: impl AsRef<[u8]>) -> Result<Self, RuleError> {
+    pub fn parse(file: impl AsRef<Path>, contents: impl AsRef<[u8]>) -> Result<Self, RuleError>
+    where
+        C: Condition,
+    {
         RuleScope::machine().parse(file, contents)
     }
 
