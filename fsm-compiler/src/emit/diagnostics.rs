@@ -1,6 +1,6 @@
 //! Errors and warnings, in the forms that stable Rust lets a macro show.
 
-use proc_macro2::{Span, TokenStream, TokenTree};
+use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 
 use crate::diagnostic::{Diagnostic, Severity};
@@ -40,4 +40,17 @@ pub fn placed(tokens: impl ToTokens, user: Span) -> TokenStream {
         token
     };
     tokens.into_token_stream().into_iter().map(place).collect()
+}
+
+/// As [`placed`], but at every depth, and each token keeps its meaning, so some may be the user's.
+pub fn located(tokens: TokenStream, user: Span) -> TokenStream {
+    let locate = |mut token: TokenTree| {
+        let span = token.span().located_at(user);
+        if let TokenTree::Group(group) = &token {
+            token = Group::new(group.delimiter(), located(group.stream(), user)).into();
+        }
+        token.set_span(span);
+        token
+    };
+    tokens.into_iter().map(locate).collect()
 }

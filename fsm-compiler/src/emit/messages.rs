@@ -3,7 +3,9 @@
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, quote};
 use syn::Variant;
+use syn::spanned::Spanned;
 
+use super::diagnostics::located;
 use super::names::ident;
 use super::{Emitter, option};
 use crate::lower::Subject;
@@ -19,6 +21,14 @@ impl Emitter<'_> {
             }
             Events::Enum { ty, .. } | Events::Values(ty) => ty.to_token_stream(),
         }
+    }
+
+    /// Moves generated tokens to the type in `events: Type;`, to report there what it lacks.
+    pub(super) fn at_events(&self, tokens: TokenStream) -> TokenStream {
+        let (Events::Enum { ty, .. } | Events::Values(ty)) = &self.chart.events else {
+            return tokens;
+        };
+        located(tokens, ty.span())
     }
 
     pub(super) fn subject_type(&self, subject: Subject) -> TokenStream {

@@ -55,6 +55,7 @@ impl Emitter<'_> {
             quote!(::core::result::Result::Ok(())),
             self.assemble(),
         );
+        let load_deferred = self.at_events(quote!(__saving::load_deferred(<Self as __saving::Planned>::PLAN, |saved: #saved_event| #unwrap, from)));
         let items = quote! {
             fn load_record<__D: __saving::Deserializer<'__de>>(draft: &mut #draft, state: usize, from: __saving::Reader<__D>) -> #result {
                 match state { #(#records)* _ => { from.read::<__saving::NoData, __saving::NoMachine, 0>()?; } }
@@ -65,7 +66,7 @@ impl Emitter<'_> {
                 #ok
             }
             fn load_deferred<__D: __saving::Deserializer<'__de>>(draft: &mut #draft, from: __D) -> #result {
-                draft.1 = __saving::load_deferred(<Self as __saving::Planned>::PLAN, |saved: #saved_event| #unwrap, from)?;
+                draft.1 = #load_deferred?;
                 #ok
             }
             fn assemble(draft: #draft, notes: &[__saving::Notes]) -> ::core::option::Option<Self> { #assemble }

@@ -25,7 +25,9 @@ impl Emitter<'_> {
         let kept = self.layout.has_defer.then_some(&names.deferred);
         let has_deferred =
             kept.map_or_else(|| quote!(false), |kept| quote!(!self.#kept.as_slice().is_empty()));
-        let (kept, is_interrupted) = (kept.into_iter(), self.is_interrupted());
+        let save_deferred =
+            kept.map(|kept| self.at_events(quote!(to.deferred(self.#kept.as_slice())?;)));
+        let is_interrupted = self.is_interrupted();
         let (params, result, ok) = (
             quote!(mut to: __saving::Writer<'_, __M>),
             quote!(::core::result::Result<(), __M::Error>),
@@ -46,7 +48,7 @@ impl Emitter<'_> {
                 #ok
             }
             fn save_deferred<__M: __saving::SerializeMap>(&self, #params) -> #result {
-                #(to.deferred(self.#kept.as_slice())?;)*
+                #save_deferred
                 #ok
             }
         };
