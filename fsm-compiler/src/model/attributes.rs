@@ -3,7 +3,7 @@
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::punctuated::Punctuated;
-use syn::{Attribute, LitInt, Meta, Path, Token};
+use syn::{Attribute, LitInt, LitStr, Meta, Path, Token};
 
 use crate::diagnostic::{Diagnostics, Site, one_of, suggest};
 
@@ -224,7 +224,35 @@ fn serde_settings(attr: &Attribute, errors: &mut Diagnostics) -> Vec<Meta> {
             "put other settings on its arguments and locals",
         );
     }
-    listed.into_iter().flatten().filter(is_known).collect()
+    listed
+        .into_iter()
+        .flatten()
+        .filter(|meta| is_known(meta) && has_known_case(meta, errors))
+        .collect()
+}
+
+/// serde would refuse an unknown case too, and then leave out impls that generated code needs.
+fn has_known_case(setting: &Meta, errors: &mut Diagnostics) -> bool {
+    const CASES: [&str; 8] = [
+        "lowercase",
+        "UPPERCASE",
+        "PascalCase",
+        "camelCase",
+        "snake_case",
+        "SCREAMING_SNAKE_CASE",
+        "kebab-case",
+        "SCREAMING-KEBAB-CASE",
+    ];
+    if let Meta::NameValue(pair) = setting
+        && pair.path.is_ident("rename_all")
+        && let Ok(case) = syn::parse2::<LitStr>(pair.value.to_token_stream())
+        && !CASES.contains(&case.value().as_str())
+    {
+        let help = suggest(&case.value(), CASES, format!("use {}", one_of(CASES)));
+        errors.error(case.span(), format!("serde knows no case `{}`", case.value()), help);
+        return false;
+    }
+    true
 }
 
 impl Options {

@@ -41,6 +41,15 @@ fsm::fsm! {
     #[derive(serde::Serialize)] #[serde(untagged)] machine Saved { state A; }
     // fix: ` #[serde(untagged)]` -> ``
 
+    #[derive(serde::Serialize)] #[serde = "x"] machine Unlisted { state A; }
+    // fix: ` #[serde = "x"]` -> ``
+
+    #[derive(serde::Serialize)] #[serde(rename_all = "camelcase")] machine Cased { let hit_points: u8 = 0; }
+    // fix: `camelcase` -> `camelCase`
+
+    #[serde(deny_unknown_fields)] machine Unsaved { state A; }
+    // fix: `#[serde(` -> `#[derive(serde::Deserialize)] #[serde(`
+
     #[derive(Default)] machine Seeded(seed: u8) {}
     // fix: `#[derive(Default)] ` -> ``
 
