@@ -1,6 +1,7 @@
 //! What the language promises about names, types and limits. The order in which things run is
 //! checked on random charts, in `fsm-oracle`.
 
+mod diverging;
 mod generated_items;
 mod going_back;
 mod limits;

@@ -24,6 +24,8 @@ pub struct Effects {
     pub is_observable: bool,
     /// Whether they may leave something for settling to do.
     pub unsettles: bool,
+    /// Whether users' code in them, and not in what they call, looks as if it could diverge.
+    pub may_diverge: bool,
 }
 
 pub(super) struct Summariser<'a> {
@@ -187,6 +189,7 @@ impl Summariser<'_> {
         effects.is_observable = true;
         effects.uses_work |= raises || code.reads_stopwatch() || code.times_child();
         effects.unsettles |= raises;
+        effects.may_diverge |= code.source.may_diverge;
         effects.waits |= self.chart.is_async && code.source.may_wait;
     }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use proc_macro2::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree};
 
 use super::cursor::{Cursor, is, is_name, is_word, starts_with};
+use super::divergence;
 use super::pattern::{self, Shape};
 use super::repetition::Repetition;
 use super::{Path, unraw};
@@ -57,6 +58,10 @@ pub struct Code {
     pub wait: Option<Span>,
     /// Whether it has an `.await` or a macro that could hide one.
     pub may_wait: bool,
+    /// Whether it looks as if it could stop short of its end other than by `return`.
+    pub may_diverge: bool,
+    /// Whether, at any depth, one statement follows another.
+    pub has_sequence: bool,
     /// Whether it stops after an operator, which has been reported.
     pub is_unfinished: bool,
     /// Where it is; for a block, its braces.
@@ -137,11 +142,10 @@ impl Cursor<'_> {
         let Some(block) = self.group(Delimiter::Brace) else {
             return Err(self.expected("`{`", help));
         };
-        Ok(Code::new(
-            &block.stream().into_iter().collect::<Vec<_>>(),
-            block.span().into(),
-            self.errors,
-        ))
+        let tokens: Vec<_> = block.stream().into_iter().collect();
+        let mut code = Code::new(&tokens, block.span().into(), self.errors);
+        code.may_diverge |= divergence::has_bare_call(&tokens);
+        Ok(code)
     }
 
     /// `(expression, …)`, if it is there.
@@ -190,6 +194,8 @@ impl Code {
             may_exit: false,
             wait: None,
             may_wait: false,
+            may_diverge: false,
+            has_sequence: false,
             is_unfinished: false,
             site,
         };
@@ -258,6 +264,7 @@ impl Scanner<'_> {
                 (TokenTree::Literal(literal), _) => self.literal(literal),
                 (TokenTree::Punct(punct), _) => {
                     self.seen_closure |= punct.as_char() == '|';
+                    self.code.has_sequence |= punct.as_char() == ';' && !after.is_empty();
                     if punct.as_char() == '?'
                         && !after.first().is_some_and(|next| is_word(next, "Sized"))
                     {
@@ -351,6 +358,7 @@ impl Scanner<'_> {
             ),
             "child" if !is_qualified && tokens.is_empty() => Helper::Child,
             other => {
+                self.code.may_diverge |= divergence::is_diverging_macro(other);
                 if !PLAIN_MACROS.contains(&other) {
                     (self.code.may_exit, self.code.may_wait, self.seen_unknown_macro) =
                         (true, true, true);
@@ -362,8 +370,7 @@ impl Scanner<'_> {
 
     fn word(&mut self, name: &Ident, before: &[TokenTree], after: &[TokenTree], place: Place) {
         let is_member = ends_with(before, ".") && !ends_with(before, "..");
-        let word = unraw(name);
-        match word.as_str() {
+        match name.to_string().as_str() {
             "return" => self.note_exit(name.span()),
             "async" | "fn" => self.seen_closure = true,
             "await" if is_member => {
@@ -372,6 +379,7 @@ impl Scanner<'_> {
                     self.code.wait.get_or_insert(name.span());
                 }
             }
+            "break" | "continue" | "loop" => self.code.may_diverge = true,
             _ if is_member || ends_with(before, "::") || starts_with(after, "::") => {}
             // A field's name, or a variable that is being declared with a type.
             _ if starts_with(after, ":") => {}
@@ -381,7 +389,7 @@ impl Scanner<'_> {
                 let is_read = ends_with(before, "*")
                     || starts_with(after, ".")
                     || (is_whole && place != Place::Elsewhere);
-                self.mention(word, name.span(), is_read && !self.seen_unknown_macro);
+                self.mention(unraw(name), name.span(), is_read && !self.seen_unknown_macro);
             }
         }
     }

@@ -6,6 +6,7 @@ mod claim;
 mod code;
 mod conditional;
 mod cursor;
+mod divergence;
 mod item;
 mod machine;
 mod pattern;

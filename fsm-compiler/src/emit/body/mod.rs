@@ -207,12 +207,13 @@ impl Body<'_> {
                 ([quote!(&mut self,), self.argument_params(state)].into_iter().collect(), None)
             }
         };
-        // To rustc, code behind a rule that always runs reads nothing.
+        // To rustc, code behind a rule that always runs, or behind a `panic!`, reads nothing.
         let is_certain = |(rule, _): &(RuleId, _)| {
             matches!(e.chart[*rule].trigger, Trigger::Always | Trigger::Then | Trigger::Done(_))
                 && e.chart[*rule].is_unconditional()
         };
-        let may_shadow = any(ops, |op| matches!(op, Op::Try(arms) if arms.iter().any(is_certain)));
+        let may_shadow = effects.may_diverge
+            || any(ops, |op| matches!(op, Op::Try(arms) if arms.iter().any(is_certain)));
         let lent =
             effects.lent.iter().map(|(name, is_read)| e.lent_param(*name, *is_read && !may_shadow));
         let step = effects.ticks.then(|| quote!(step: #rt::Span,));
