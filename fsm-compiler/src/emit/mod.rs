@@ -21,6 +21,7 @@ mod traits;
 mod typestate;
 mod user_code;
 mod views;
+mod warnings;
 
 use std::cell::OnceCell;
 

@@ -71,7 +71,7 @@ impl Emitter<'_> {
                 }
                 let subject = if message.is_signal() { Subject::Signal } else { Subject::Event };
                 if self.program.is_some() {
-                    return self.enqueue(subject, &value);
+                    return self.enqueue(subject, &value, here);
                 }
                 let ty = self.subject_type(subject);
                 quote!(::core::mem::drop::<#ty>(#value))
@@ -100,9 +100,9 @@ impl Emitter<'_> {
         }
     }
 
-    fn enqueue(&self, subject: Subject, value: &TokenStream) -> TokenStream {
+    fn enqueue(&self, subject: Subject, value: &TokenStream, at: Span) -> TokenStream {
         let (variant, label) = (self.raised_variant(subject), &self.label);
-        quote!(work.raised.push(#variant(#value), #label))
+        quote_spanned!(at=> work.raised.push(#variant(#value), #label))
     }
 
     pub(super) fn raised_variant(&self, subject: Subject) -> TokenStream {
@@ -118,14 +118,14 @@ impl Emitter<'_> {
     pub(super) fn fail(&self) -> TokenStream {
         match (self.program, self.layout.has_catch) {
             (None, _) => TokenStream::new(),
-            (_, true) => self.enqueue(Subject::Error, &quote!(error)),
+            (_, true) => self.enqueue(Subject::Error, &quote!(error), Span::call_site()),
             (_, false) => quote!(work.error.get_or_insert(error);),
         }
     }
 
     /// Statements that run a body or a `do` block, so that `return` and `?` end it and nothing more.
     pub(super) fn statements(&self, code: &Code) -> TokenStream {
-        let statements = self.spliced(code);
+        let statements = self.linted(code, self.spliced(code));
         if !code.source.may_exit {
             return statements;
         }

@@ -125,7 +125,8 @@ impl Body<'_> {
             },
         );
         let subject = e.chart[rule].subject.as_ref().map(|subject| e.spliced(subject));
-        quote!(match #subject { #(#arms)* })
+        let warn = e.warn("unreachable_patterns");
+        quote!(#warn match #subject { #(#arms)* })
     }
 
     pub(super) fn goto(&mut self, choice: ChoiceId, arms: &[(StateId, Ops)]) -> TokenStream {
