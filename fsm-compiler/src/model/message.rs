@@ -242,11 +242,21 @@ impl Builder<'_> {
                     false => format!("add it to `events`, or use {}", one_of(&known)),
                 };
                 let what = if self.chart.signals.is_empty() { "event" } else { "event or signal" };
-                Err(self.errors.error(
-                    name,
-                    format!("unknown {what} `{word}`"),
-                    suggest(&word, &known, otherwise),
-                ))
+                let is_state = self.by_name.contains_key(&word);
+                let help = match syntax::body_help(&word) {
+                    Some(help) if !known.iter().any(|name| name.eq_ignore_ascii_case(&word)) => {
+                        help
+                    }
+                    _ if is_state => suggest(
+                        &word,
+                        &known,
+                        format!(
+                            "`{word}` is a state, which a rule goes to with `=> {word}`; or {otherwise}"
+                        ),
+                    ),
+                    _ => suggest(&word, &known, otherwise),
+                };
+                Err(self.errors.error(name, format!("unknown {what} `{word}`"), help))
             }
         }
     }

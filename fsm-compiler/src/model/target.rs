@@ -190,9 +190,12 @@ impl Builder<'_> {
             .map(|state| &chart[state].name)
             .chain(histories)
             .map(unraw);
+        let suffix = word.strip_prefix(&unraw(chart.name()));
+        let names_type = matches!(suffix, Some("State" | "StateId"));
         let keywords = ["previous", "stay"].map(str::to_owned);
         let help = match self.by_name.get(&word).and_then(|elsewhere| elsewhere.first()) {
             Some(end) => format!("`{word}` is in `{}`", chart.path(chart.parent_of(*end))),
+            None if names_type => format!("name the state without `{word}::`"),
             None => suggest(
                 &word,
                 known.chain(keywords),

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use proc_macro2::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree};
 
 use super::cursor::{Cursor, is, is_name, is_word, starts_with};
-use super::divergence;
 use super::pattern::{self, Shape};
 use super::repetition::Repetition;
 use super::{Path, unraw};
+use super::{divergence, habits};
 use crate::diagnostic::{Checked, Diagnostics, Site};
 
 /// Macros that are known to hide no `return`, `?` or `.await`, and to use their arguments.
@@ -257,6 +257,19 @@ impl Scanner<'_> {
                     index += if helper.is_some() { 2 } else { 0 };
                     helper
                 }
+                (TokenTree::Ident(name), [dot, ..])
+                    if is(dot, '.') && name == "self" && self.is_outermost() =>
+                {
+                    let help = "use the name alone: data as `*name`, and context as it is declared";
+                    self.errors.error(name, "a chart's code has no `self`", help);
+                    Some(Helper::Malformed)
+                }
+                (TokenTree::Literal(literal), _)
+                    if let Some(length) = self.misspelt_time(literal, after) =>
+                {
+                    index += length;
+                    Some(Helper::Malformed)
+                }
                 (TokenTree::Ident(name), _) => {
                     self.word(name, before, after, place);
                     None
@@ -407,6 +420,31 @@ impl Scanner<'_> {
             self.code.exit.get_or_insert(span);
         }
         self.code.may_exit = true;
+    }
+
+    /// Reports `5m` or `2 seconds`, and tells how many of the tokens `after` belong to it.
+    fn misspelt_time(&mut self, literal: &Literal, after: &[TokenTree]) -> Option<usize> {
+        let text = literal.to_string();
+        let number = text.trim_end_matches(char::is_alphabetic);
+        let (word, length) = match after.first() {
+            Some(TokenTree::Ident(word)) if number == text => (word.to_string(), 1),
+            _ => (text[number.len()..].to_owned(), 0),
+        };
+        let unit = habits::unit_meant(&word).filter(|unit| length == 1 || *unit != word)?;
+        // An unknown macro may have units of its own.
+        if self.seen_unknown_macro || number.replace('_', "").parse::<f64>().is_err() {
+            return None;
+        }
+        let site = Site {
+            start: literal.span(),
+            end: after[..length].last().map_or(literal.span(), TokenTree::span),
+        };
+        self.errors.error(
+            site,
+            "this is not how a time is written",
+            format!("write `{number}{unit}`"),
+        );
+        Some(length)
     }
 
     fn literal(&mut self, literal: &Literal) -> Option<Helper> {

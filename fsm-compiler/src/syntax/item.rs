@@ -89,6 +89,9 @@ impl Cursor<'_> {
         if let Some(keyword) = KEYWORDS.iter().find(|keyword| **keyword == word) {
             return Ok(keyword);
         }
+        if let Some(help) = self.item_help() {
+            return Err(self.expected("an item", &help));
+        }
         if word.starts_with(char::is_uppercase) && self.word(1).is_none() && !self.at("=>") {
             return Err(self.expected("an item", &format!("did you mean `state {word}`?")));
         }
@@ -198,7 +201,14 @@ impl Cursor<'_> {
 
     fn body(&mut self, kind: BodyKind, keyword: &str) -> Checked<ItemKind> {
         self.skip(1);
-        self.block(&format!("write `{keyword} {{ … }}`")).map(|code| ItemKind::Body(kind, code))
+        let has_params = self.at_group(0, Delimiter::Parenthesis);
+        let hint = if has_params {
+            "; it sees the machine's `context` and `clock` by their names"
+        } else {
+            ""
+        };
+        self.block(&format!("write `{keyword} {{ … }}`{hint}"))
+            .map(|code| ItemKind::Body(kind, code))
     }
 
     /// A `;` that is only missing is reported, and parsing goes on with the next item.

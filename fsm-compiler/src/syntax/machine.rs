@@ -139,6 +139,12 @@ impl Cursor<'_> {
             return Err(self.errors.error(span, message, "keep one, or merge them"));
         }
         match keyword {
+            "context" if is_enum || self.at(":") => {
+                return Err(self.expected("a name", "write `context name: Type, other: Type;`"));
+            }
+            "clock" if self.at(":") => {
+                return Err(self.expected("a name", "name the time step: `clock dt: f32;`"));
+            }
             "context" => loop {
                 settings.context.push(self.field(Vec::new(), Visibility::Inherited)?);
                 if !self.eat(",") || self.at(";") {

@@ -85,6 +85,15 @@ impl Cursor<'_> {
                 help,
             ));
         }
+        if has_goal && self.at_fields() {
+            rule.action = Action::Goal(Goal::Stay);
+            let help = "pass them in order: `=> Target(a, b)`";
+            return Err(self.errors.error(
+                self.span(),
+                "a state's arguments go in parentheses",
+                help,
+            ));
+        }
         rule.code = self.do_block()?;
         if rule.code.is_some() && self.at("=>") {
             let help = "write `=> Target do { … }`";
@@ -95,10 +104,14 @@ impl Cursor<'_> {
             ));
         }
         if rule.code.is_none() && !has_goal && !self.at(";") {
-            return Err(self.expected(
-                "`=>`, `do` or `;`",
-                "a rule is `trigger => Target;` or `trigger do { … }`",
-            ));
+            let help = match rule.trigger {
+                Trigger::Initial => "write `initial => Name;`, apart from the state's declaration",
+                _ if self.at_word("when") => {
+                    "start a condition with `if`, or end the rule with `;`"
+                }
+                _ => "a rule is `trigger => Target;` or `trigger do { … }`",
+            };
+            return Err(self.expected("`=>`, `do` or `;`", help));
         }
         if rule.code.is_none() && !matches!(rule.action, Action::Match { .. }) {
             self.semicolon()?;
@@ -214,7 +227,7 @@ impl Cursor<'_> {
                 }
             }
         } else {
-            paths.push(self.path(TARGET)?);
+            paths.push(self.path(self.target_help().unwrap_or(TARGET))?);
         }
         Ok(Goal::Target { paths, reenter, site: self.site_since(start) })
     }
@@ -308,9 +321,9 @@ impl Cursor<'_> {
             self.position -= 1;
         }
         if tokens.is_empty() {
-            return Err(
-                self.expected(what, "name what the rule responds to, or write `_` for anything")
-            );
+            const NAME_IT: &str = "name what the rule responds to, or write `_` for anything";
+            let help = self.word(0).and_then(super::body_help);
+            return Err(self.expected(what, help.as_deref().unwrap_or(NAME_IT)));
         }
         Ok(Pattern::new(&tokens))
     }
