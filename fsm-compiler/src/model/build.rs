@@ -269,6 +269,7 @@ impl Builder<'_> {
         let conditional: Vec<_> =
             field.attrs.extract_if(.., |attr| attr.path().is_ident("cfg")).collect();
         attributes::refuse(&conditional, "an argument or a local", self.errors);
+        self.refuse_short_borrow(&mut field);
         self.is_free(&field.name, Some(owner)).then(|| {
             let id = DataId(self.chart.data.len());
             self.chart.data.push(Data { owner, field, value: None });
@@ -354,6 +355,9 @@ impl Builder<'_> {
             }
             Pending::Embed(embed) => {
                 let syntax::Embed { is_async, machine, site, args, context } = *embed;
+                if self.embeds_itself(&machine, site) {
+                    return;
+                }
                 let (args, context) = (self.values(args, &scope), self.values(context, &scope));
                 self.chart[state].embed = Some(Embed { is_async, machine, site, args, context });
             }

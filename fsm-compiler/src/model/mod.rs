@@ -10,6 +10,7 @@ mod message;
 mod naming;
 mod resolve_rule;
 mod rule;
+mod stored;
 mod target;
 mod tree;
 

@@ -35,10 +35,13 @@ fn is_field(tokens: &[TokenTree]) -> bool {
 }
 
 impl Cursor<'_> {
-    /// For a Rust item or a field where an item of the chart should be.
+    /// For a Rust item, a field or a comma where an item of the chart should be.
     pub(super) fn item_help(&self) -> Option<String> {
         const RUST_ITEMS: [&str; 9] =
             ["const", "enum", "fn", "impl", "static", "struct", "trait", "type", "use"];
+        if self.at(",") {
+            return Some("remove it: no comma stands between items".to_owned());
+        }
         let word = self.word(0)?;
         if RUST_ITEMS.contains(&word) {
             let outside = || "move it out of `fsm!`; the chart's code can still use it".to_owned();

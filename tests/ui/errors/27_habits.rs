@@ -13,6 +13,12 @@ fsm::fsm! {
     machine Field { state A { hits: u8 } }
     // fix: `hits: u8` -> `let hits: u8 = 0;`
 
+    machine Listed { state A { when go() => B; }, final B; }
+    // fix: `},` -> `}`
+
+    machine Holding(hits: &mut u8) { update { *hits += 1 } }
+    // fix: `(hits: &mut u8) {` -> ` { context hits: &mut u8;`
+
     machine Receiver { let hits: u8 = 0; update { self.hits += 1 } }
     // fix: `self.` -> `*`
 

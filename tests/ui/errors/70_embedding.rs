@@ -12,6 +12,9 @@ fsm::fsm! {
     machine Noisy { state A = Sound; }
     // fix: `Sound` -> `Idle`
 
+    machine Mirror { state A = Mirror { done => A; } }
+    // fix: `= Mirror` -> `= Race`
+
     machine Crowded { state A = Idle { state B; } }
     // fix: `state A = Idle { state B; }` -> `region A = Idle; region B;`
 
