@@ -1,5 +1,7 @@
 //! How generated code names an embedded machine, so that a wrong one is reported once.
 
+use std::collections::BTreeMap;
+
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 
@@ -14,18 +16,33 @@ pub fn mode(is_async: bool) -> TokenStream {
 }
 
 impl Emitter<'_> {
-    /// The check is a constant, which cannot mention generic parameters.
-    fn child_alias(&self, state: StateId, embed: &Embed) -> Option<Ident> {
-        let is_checked = self.reader == Reader::Rustc && !self.depends_on_machine(&embed.machine);
-        let (machine, state) = (&self.label, unraw(&self.names.states[state.0].id));
-        is_checked.then(|| format_ident!("EmbeddedIn{machine}{state}"))
+    /// For each state whose child is checked, the first state that embeds the same in the same way.
+    fn first_hosts(&self) -> &[Option<StateId>] {
+        self.first_hosts.get_or_init(|| {
+            let mut firsts = BTreeMap::new();
+            let first = |state: StateId| {
+                let Embed { machine, is_async, .. } = self.chart[state].embed.as_ref()?;
+                // The check is a constant, which cannot mention generic parameters.
+                let is_checked = self.reader == Reader::Rustc && !self.depends_on_machine(machine);
+                let key = (machine.to_token_stream().to_string(), *is_async);
+                is_checked.then(|| *firsts.entry(key).or_insert(state))
+            };
+            self.chart.state_ids().map(first).collect()
+        })
+    }
+
+    fn child_alias(&self, state: StateId) -> Option<Ident> {
+        let first = self.first_hosts()[state.0]?;
+        Some(format_ident!("EmbeddedIn{}{}", self.label, unraw(&self.names.states[first.0].id)))
     }
 
     pub(super) fn child_aliases(&self) -> TokenStream {
-        let aliases = self.chart.state_ids().filter_map(|state| {
+        let hosts =
+            self.chart.state_ids().filter(|state| self.first_hosts()[state.0] == Some(*state));
+        let aliases = hosts.filter_map(|state| {
             let embed = self.chart[state].embed.as_ref()?;
             let (alias, child, at) =
-                (self.child_alias(state, embed)?, &embed.machine, blaming(embed.site.start));
+                (self.child_alias(state)?, &embed.machine, blaming(embed.site.start));
             let (conditions, rt, mode) =
                 (self.conditions(), placed(&self.rt, at), placed(mode(embed.is_async), at));
             let ty =
@@ -38,7 +55,7 @@ impl Emitter<'_> {
     /// The machine that a state embeds, for calling it.
     pub(super) fn child_type(&self, state: StateId) -> TokenStream {
         let Some(embed) = &self.chart[state].embed else { return TokenStream::new() };
-        self.child_alias(state, embed).map_or_else(
+        self.child_alias(state).map_or_else(
             || embed.machine.to_token_stream(),
             |alias| placed(alias, embed.site.start),
         )

@@ -30,7 +30,7 @@ use quote::quote;
 use syn::{Attribute, Visibility};
 
 use crate::lower::{Layout, Program};
-use crate::model::{Chart, ROOT};
+use crate::model::{Chart, ROOT, StateId};
 use crate::syntax::BothWays;
 use crate::{Compiled, Reader};
 use names::Names;
@@ -51,6 +51,8 @@ struct Emitter<'a> {
     label: String,
     /// The type of what lasts for one call, if anything does.
     work: OnceCell<Option<TokenStream>>,
+    /// Which states share the check of their embedded machine.
+    first_hosts: OnceCell<Vec<Option<StateId>>>,
     /// Whether `const INITIAL` exists.
     is_constant: bool,
 }
@@ -93,6 +95,7 @@ pub(crate) fn emit(compiled: &Compiled, fsm: &TokenStream, reader: Reader) -> To
         rt: quote!(#fsm::runtime),
         label: crate::syntax::unraw(chart.name()),
         work: OnceCell::new(),
+        first_hosts: OnceCell::new(),
         is_constant: compiled
             .program
             .as_ref()
