@@ -1,5 +1,6 @@
 //! Code that never comes to its end causes no warning in the generated code after it.
 #![deny(warnings)]
+#![allow(clippy::diverging_sub_expression, reason = "that is what is tested")]
 
 use fsm::fsm;
 

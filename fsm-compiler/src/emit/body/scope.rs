@@ -187,7 +187,12 @@ impl Body<'_> {
         let pattern = quote_spanned!(name.span()=> (#(#places,)* #rest));
         let (at, child) = (blaming(name.span()), placed(child, name.span()));
         let ty = self.e.child_type(rule.state);
-        Some(quote_spanned!(at=> #[allow(unused_variables)] let #pattern = <#ty>::#method(#child);))
+        // By its type, a wrong child adds no error. After a `move` it may be owned, which only `.` hides.
+        let arguments = match rule.moves.is_empty() {
+            true => quote_spanned!(at=> <#ty>::#method(#child)),
+            false => quote_spanned!(at=> #child.#method()),
+        };
+        Some(quote_spanned!(at=> #[allow(unused_variables)] let #pattern = #arguments;))
     }
 
     /// An expression, with its names defined.
