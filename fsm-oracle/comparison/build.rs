@@ -10,7 +10,8 @@ use std::{env, fs};
 use fsm_oracle::model::{Machine, Name, ROOT, Variable};
 use fsm_oracle::{Features, generate};
 
-const USUAL_SEEDS: &str = "0..200";
+/// The later ones are saved charts with a `done` on regions, which is too rare to come by chance.
+const USUAL_SEEDS: &str = "0..200,263,590,1259,1340";
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=build.rs");
