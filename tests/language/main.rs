@@ -1,7 +1,9 @@
 //! What the language promises about names, types and limits. The order in which things run is
 //! checked on random charts, in `fsm-oracle`.
 
+mod diverging;
 mod generated_items;
+mod going_back;
 mod limits;
 mod names_in_code;
 mod time;

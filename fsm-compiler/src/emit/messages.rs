@@ -3,7 +3,9 @@
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, quote};
 use syn::Variant;
+use syn::spanned::Spanned;
 
+use super::diagnostics::located;
 use super::names::ident;
 use super::{Emitter, option};
 use crate::lower::Subject;
@@ -19,6 +21,14 @@ impl Emitter<'_> {
             }
             Events::Enum { ty, .. } | Events::Values(ty) => ty.to_token_stream(),
         }
+    }
+
+    /// Moves generated tokens to the type in `events: Type;`, to report there what it lacks.
+    pub(super) fn at_events(&self, tokens: TokenStream) -> TokenStream {
+        let (Events::Enum { ty, .. } | Events::Values(ty)) = &self.chart.events else {
+            return tokens;
+        };
+        located(tokens, ty.span())
     }
 
     pub(super) fn subject_type(&self, subject: Subject) -> TokenStream {
@@ -102,7 +112,7 @@ impl Emitter<'_> {
         }
         fields.extend(layout.has_defer.then(|| (ident("moved"), quote!(bool))));
         for state in chart.state_ids() {
-            let work = chart[state].embed.iter().map(|embed| self.of_child(embed, quote!(Work)));
+            let work = chart[state].embed.iter().map(|_| self.of_child(state, quote!(Work)));
             fields.extend(work.map(|work| (self.child_work(state), work)));
         }
         fields
@@ -150,7 +160,8 @@ impl Emitter<'_> {
                 }
             }
         });
-        quote!(#signal #raised #work)
+        let children = self.child_aliases();
+        quote!(#signal #raised #children #work)
     }
 }
 

@@ -8,6 +8,7 @@ use super::cursor::{Cursor, is, is_name, is_word, starts_with};
 use super::pattern::{self, Shape};
 use super::repetition::Repetition;
 use super::{Path, unraw};
+use super::{divergence, habits};
 use crate::diagnostic::{Checked, Diagnostics, Site};
 
 /// Macros that are known to hide no `return`, `?` or `.await`, and to use their arguments.
@@ -57,6 +58,10 @@ pub struct Code {
     pub wait: Option<Span>,
     /// Whether it has an `.await` or a macro that could hide one.
     pub may_wait: bool,
+    /// Whether it looks as if it could stop short of its end other than by `return`.
+    pub may_diverge: bool,
+    /// Whether, at any depth, one statement follows another.
+    pub has_sequence: bool,
     /// Whether it stops after an operator, which has been reported.
     pub is_unfinished: bool,
     /// Where it is; for a block, its braces.
@@ -137,11 +142,10 @@ impl Cursor<'_> {
         let Some(block) = self.group(Delimiter::Brace) else {
             return Err(self.expected("`{`", help));
         };
-        Ok(Code::new(
-            &block.stream().into_iter().collect::<Vec<_>>(),
-            block.span().into(),
-            self.errors,
-        ))
+        let tokens: Vec<_> = block.stream().into_iter().collect();
+        let mut code = Code::new(&tokens, block.span().into(), self.errors);
+        code.may_diverge |= divergence::has_bare_call(&tokens);
+        Ok(code)
     }
 
     /// `(expression, …)`, if it is there.
@@ -190,6 +194,8 @@ impl Code {
             may_exit: false,
             wait: None,
             may_wait: false,
+            may_diverge: false,
+            has_sequence: false,
             is_unfinished: false,
             site,
         };
@@ -251,6 +257,19 @@ impl Scanner<'_> {
                     index += if helper.is_some() { 2 } else { 0 };
                     helper
                 }
+                (TokenTree::Ident(name), [dot, ..])
+                    if is(dot, '.') && name == "self" && self.is_outermost() =>
+                {
+                    let help = "use the name alone: data as `*name`, and context as it is declared";
+                    self.errors.error(name, "a chart's code has no `self`", help);
+                    Some(Helper::Malformed)
+                }
+                (TokenTree::Literal(literal), _)
+                    if let Some(length) = self.misspelt_time(literal, after) =>
+                {
+                    index += length;
+                    Some(Helper::Malformed)
+                }
                 (TokenTree::Ident(name), _) => {
                     self.word(name, before, after, place);
                     None
@@ -258,6 +277,7 @@ impl Scanner<'_> {
                 (TokenTree::Literal(literal), _) => self.literal(literal),
                 (TokenTree::Punct(punct), _) => {
                     self.seen_closure |= punct.as_char() == '|';
+                    self.code.has_sequence |= punct.as_char() == ';' && !after.is_empty();
                     if punct.as_char() == '?'
                         && !after.first().is_some_and(|next| is_word(next, "Sized"))
                     {
@@ -351,6 +371,7 @@ impl Scanner<'_> {
             ),
             "child" if !is_qualified && tokens.is_empty() => Helper::Child,
             other => {
+                self.code.may_diverge |= divergence::is_diverging_macro(other);
                 if !PLAIN_MACROS.contains(&other) {
                     (self.code.may_exit, self.code.may_wait, self.seen_unknown_macro) =
                         (true, true, true);
@@ -362,8 +383,7 @@ impl Scanner<'_> {
 
     fn word(&mut self, name: &Ident, before: &[TokenTree], after: &[TokenTree], place: Place) {
         let is_member = ends_with(before, ".") && !ends_with(before, "..");
-        let word = unraw(name);
-        match word.as_str() {
+        match name.to_string().as_str() {
             "return" => self.note_exit(name.span()),
             "async" | "fn" => self.seen_closure = true,
             "await" if is_member => {
@@ -372,6 +392,7 @@ impl Scanner<'_> {
                     self.code.wait.get_or_insert(name.span());
                 }
             }
+            "break" | "continue" | "loop" => self.code.may_diverge = true,
             _ if is_member || ends_with(before, "::") || starts_with(after, "::") => {}
             // A field's name, or a variable that is being declared with a type.
             _ if starts_with(after, ":") => {}
@@ -381,7 +402,7 @@ impl Scanner<'_> {
                 let is_read = ends_with(before, "*")
                     || starts_with(after, ".")
                     || (is_whole && place != Place::Elsewhere);
-                self.mention(word, name.span(), is_read && !self.seen_unknown_macro);
+                self.mention(unraw(name), name.span(), is_read && !self.seen_unknown_macro);
             }
         }
     }
@@ -399,6 +420,31 @@ impl Scanner<'_> {
             self.code.exit.get_or_insert(span);
         }
         self.code.may_exit = true;
+    }
+
+    /// Reports `5m` or `2 seconds`, and tells how many of the tokens `after` belong to it.
+    fn misspelt_time(&mut self, literal: &Literal, after: &[TokenTree]) -> Option<usize> {
+        let text = literal.to_string();
+        let number = text.trim_end_matches(char::is_alphabetic);
+        let (word, length) = match after.first() {
+            Some(TokenTree::Ident(word)) if number == text => (word.to_string(), 1),
+            _ => (text[number.len()..].to_owned(), 0),
+        };
+        let unit = habits::unit_meant(&word).filter(|unit| length == 1 || *unit != word)?;
+        // An unknown macro may have units of its own.
+        if self.seen_unknown_macro || number.replace('_', "").parse::<f64>().is_err() {
+            return None;
+        }
+        let site = Site {
+            start: literal.span(),
+            end: after[..length].last().map_or(literal.span(), TokenTree::span),
+        };
+        self.errors.error(
+            site,
+            "this is not how a time is written",
+            format!("write `{number}{unit}`"),
+        );
+        Some(length)
     }
 
     fn literal(&mut self, literal: &Literal) -> Option<Helper> {
