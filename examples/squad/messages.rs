@@ -35,16 +35,14 @@ fsm! {
             on Contact => Grenadier;
         }
         state Arriving {
-            // Any number may fall before he is there, so he keeps his place in line and not the news.
-            let ahead: u8 = 2;
+            let is_cover_down: bool = false;
 
-            on PointDown do { *ahead = ahead.saturating_sub(1) }
-            on CoverDown if *ahead == 2 do { *ahead = 1 }
-            on News(Incident::Arrived) => match *ahead {
-                0 => Point,
-                1 => Cover,
-                _ => Grenadier,
-            }
+            // Two points can fall before it is his turn, and he hears of them once he is there.
+            defer PointDown;
+            // Any number of covers can, which is too many to keep.
+            on CoverDown do { *is_cover_down = true }
+            on News(Incident::Arrived) if *is_cover_down => Cover;
+            on News(Incident::Arrived) => Grenadier;
         }
         state Point {
             on News(Incident::Killed) => Dead do {

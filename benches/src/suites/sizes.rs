@@ -238,7 +238,7 @@ mod squad {
         struct ByHand {
             is_recruit: bool,
             role: super::Role,
-            ahead: u8,
+            kept: arrayvec::ArrayVec<Message, 8>,
         }
         pub const ROW: super::Row = super::row::<Soldier, ByHand>("squad, by messages");
     }

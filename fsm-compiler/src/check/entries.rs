@@ -1,12 +1,12 @@
 //! States that would be entered by default, where nothing can give them their arguments.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use crate::diagnostic::{Diagnostics, Site};
 use crate::model::{Chart, End, Goal, ROOT, StateId, Unit};
 
 pub fn check(chart: &Chart, errors: &mut Diagnostics) {
-    let mut entries = Entries { chart, errors, started: BTreeSet::new() };
+    let mut entries = Entries { chart, errors, started: HashSet::new() };
     entries.start(ROOT, None);
     for rule in &chart.rules {
         for choice in &rule.choices {
@@ -40,7 +40,7 @@ struct Entries<'a> {
     chart: &'a Chart,
     errors: &'a mut Diagnostics,
     /// Each state's default entry is reported once, at its first cause.
-    started: BTreeSet<(StateId, bool)>,
+    started: HashSet<(StateId, bool)>,
 }
 
 impl Entries<'_> {

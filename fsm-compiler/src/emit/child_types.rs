@@ -1,6 +1,6 @@
 //! How generated code names an embedded machine, so that a wrong one is reported once.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
@@ -19,7 +19,7 @@ impl Emitter<'_> {
     /// For each state whose child is checked, the first state that embeds the same in the same way.
     fn first_hosts(&self) -> &[Option<StateId>] {
         self.first_hosts.get_or_init(|| {
-            let mut firsts = BTreeMap::new();
+            let mut firsts = HashMap::new();
             let first = |state: StateId| {
                 let Embed { machine, is_async, .. } = self.chart[state].embed.as_ref()?;
                 // The check is a constant, which cannot mention generic parameters.

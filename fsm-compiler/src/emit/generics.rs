@@ -26,11 +26,14 @@ fn words(rust: &impl ToTokens) -> BTreeSet<String> {
 impl Emitter<'_> {
     /// The parameters that `contents` mentions, with the bounds that need no others.
     pub(super) fn generics_for<T: ToTokens>(&self, contents: impl FnOnce() -> T) -> Generics {
-        let all = &self.chart.generics;
-        if all.params.is_empty() {
+        if self.chart.generics.params.is_empty() {
             return Generics::default();
         }
-        let used = words(&contents());
+        self.generics_among(&words(&contents()))
+    }
+
+    fn generics_among(&self, used: &BTreeSet<String>) -> Generics {
+        let all = &self.chart.generics;
         let dropped: BTreeSet<_> =
             all.params.iter().map(name).filter(|name| !used.contains(name)).collect();
         let fits = |rust: &dyn ToTokens| words(&rust).is_disjoint(&dropped);

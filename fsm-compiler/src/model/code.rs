@@ -348,7 +348,7 @@ impl Builder<'_> {
 
 impl super::Chart {
     /// Every block and expression in the chart.
-    pub fn all_code(&self) -> impl Iterator<Item = &Code> {
+    pub fn all_code(&self) -> std::vec::IntoIter<&Code> {
         let of_states = self.states.iter().flat_map(|state| {
             let embed =
                 state.embed.iter().flat_map(|embed| embed.args.iter().chain(&embed.context));
@@ -361,6 +361,10 @@ impl super::Chart {
             });
             rule.delay().into_iter().chain(rule.tests()).chain(&rule.code).chain(of_choices)
         });
-        of_states.chain(of_rules).chain(self.data.iter().flat_map(|data| &data.value))
+        let of_data = self.data.iter().flat_map(|data| &data.value);
+        // Collected here, or the whole chain would be compiled again for each caller.
+        let mut all = Vec::new();
+        of_states.chain(of_rules).chain(of_data).for_each(|code| all.push(code));
+        all.into_iter()
     }
 }
