@@ -23,6 +23,7 @@ impl<M: Machine + Send + Sync + 'static> Storable for M {}
 /// states have changed.
 #[derive(Component, Clone, Debug)]
 #[component(on_add = warn_without_plugin::<M>)]
+#[require(Owner::<M>(Entity::PLACEHOLDER, PhantomData))]
 pub struct Fsm<M: Storable>(pub(crate) Stage<M>);
 
 #[derive(Clone, Debug)]
@@ -114,6 +115,21 @@ impl<M: Storable + TakesArguments<()>> Default for Fsm<M> {
 /// needs no second parameter and no more room than `M`.
 #[derive(Component)]
 pub(crate) struct Arguments<M: Storable>(pub Option<Box<dyn Any + Send + Sync>>, PhantomData<M>);
+
+/// The entity that this is on.
+///
+/// A query for `Entity` loads the id in every row, which can double the memory that a frame reads.
+/// A reference to this is followed only for the few machines that have news. Each type of machine
+/// has its own, because `remove_with_requires` would take a shared one from the others.
+#[derive(Component)]
+#[component(on_insert = learn_entity::<M>)]
+pub(crate) struct Owner<M: Storable>(pub Entity, PhantomData<M>);
+
+fn learn_entity<M: Storable>(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    if let Some(mut owner) = world.get_mut::<Owner<M>>(entity) {
+        owner.0 = entity;
+    }
+}
 
 /// Says that a plugin runs `M`.
 #[derive(Resource)]

@@ -11,6 +11,7 @@ use bevy_ecs::system::{StaticSystemParam, SystemParam, SystemParamItem};
 use bevy_time::Time;
 use fsm_core::{Clock, Machine};
 
+use crate::component::Owner;
 use crate::events::Delivery;
 use crate::runner::{EvenDisabled, Runner};
 use crate::time::FrameClock;
@@ -19,7 +20,7 @@ use crate::{Context, Fsm, Warning};
 
 type Own<W> = <<W as Wiring>::Context as Context>::Own;
 type Shared<W> = <<W as Wiring>::Context as Context>::Shared;
-type Row<W> = (Entity, &'static mut FsmOf<W>, Own<W>);
+type Row<W> = (&'static Owner<<W as Wiring>::Machine>, &'static mut FsmOf<W>, Own<W>);
 
 #[derive(SystemParam)]
 pub(crate) struct Driver<'w, 's, W: Wiring, F: QueryFilter + 'static> {
@@ -71,18 +72,18 @@ fn update_running<'s, W: Wiring>(
     ready.into_iter().fold(
         (),
         #[inline(always)]
-        |(), (entity, mut fsm, mut own)| {
+        |(), (owner, mut fsm, mut own)| {
             if fsm.get().is_some() {
                 let context = Fetched { own: &mut own, shared };
                 runner.run(
-                    entity,
+                    &owner.0,
                     &mut fsm,
                     #[inline(always)]
                     |machine| W::update(machine, step, context),
                 );
             } else if fsm.is_waiting() {
                 cold_path();
-                waiting.push(entity);
+                waiting.push(owner.0);
             }
         },
     );
@@ -105,7 +106,7 @@ pub(crate) fn handle<W: Wiring>(
     let (entity, mut event) = (delivery.entity, delivery.event.take());
     let has_context = driver.visit(entity, |runner, fsm, mut context| {
         runner.start(entity, fsm, context.reborrow());
-        runner.run(entity, fsm, |machine| {
+        runner.run(&entity, fsm, |machine| {
             event.take().map_or(Ok(()), |event| W::handle(machine, event, context))
         });
     });

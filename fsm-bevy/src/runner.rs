@@ -43,11 +43,11 @@ impl<W: Wiring> Runner<'_, '_, W> {
         }
     }
 
-    /// Has the machine do something if it is running.
+    /// Has the machine do something if it is running. `entity` is read only if there is news.
     #[inline(always)]
     pub fn run(
         &mut self,
-        entity: Entity,
+        entity: &Entity,
         fsm: &mut Mut<FsmOf<W>>,
         act: impl FnOnce(&mut W::Machine) -> Result<(), Failure<W>>,
     ) {
@@ -57,10 +57,10 @@ impl<W: Wiring> Runner<'_, '_, W> {
         let to = machine.state();
         if to != from {
             fsm.set_changed();
-            self.announce(StateChanged { entity, from, to });
+            self.announce(StateChanged { entity: *entity, from, to });
         }
         if let Err(error) = result {
-            self.fail(entity, error);
+            self.fail(*entity, error);
         }
     }
 

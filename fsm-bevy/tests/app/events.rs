@@ -11,6 +11,18 @@ fn changes(app: &mut App) -> Vec<(Entity, LampState, LampState)> {
 }
 
 #[test]
+fn a_machine_that_has_moved_to_another_entity_reports_from_there() {
+    let mut app = house();
+    let (old, new) = (app.spawn_lit_lamp(), app.spawn(()));
+    app.entity(old).clone_with_opt_out(new, |cloner| _ = cloner.move_components(true));
+    app.entity(new).insert((Fsm::<Lamp>::new(), Bulb { is_broken: true, ..Bulb::default() }));
+    app.entity(new).send::<Lamp>(LampEvent::Toggle);
+    changes(&mut app);
+    app.update();
+    assert_eq!(changes(&mut app), [(new, LampState::Bright, LampState::Off)]);
+}
+
+#[test]
 fn events_reach_only_their_entity_in_the_order_sent() {
     let mut app = house();
     let other = app.spawn((Fsm::<Lamp>::new(), Bulb::default()));

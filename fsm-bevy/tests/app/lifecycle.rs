@@ -120,6 +120,17 @@ fn removing_the_machine_runs_its_exits_on_the_entity() {
 }
 
 #[test]
+fn removing_a_machine_with_what_it_requires_leaves_the_others_running() {
+    fsm! { machine Fan { state Spinning; } }
+
+    let mut app = app_with((LampPlugin::new(Update), MachinePlugin::<Fan>::new(Update)));
+    let lamp = app.spawn_lit_lamp();
+    app.entity(lamp).insert(Fsm::<Fan>::new()).remove_with_requires::<Fsm<Fan>>();
+    app.update();
+    assert_eq!(app.get::<Bulb>(lamp).frames_lit, 1);
+}
+
+#[test]
 fn inserting_another_stops_the_old_machine_and_starts_the_new() {
     let mut app = house();
     let lamp = app.spawn_lit_lamp();
