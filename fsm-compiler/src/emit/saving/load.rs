@@ -3,11 +3,12 @@
 //! The draft is a tuple: the machine's own record, the deferred events, the cells, and the
 //! remembered arguments.
 
-use proc_macro2::{Literal, Span, TokenStream};
+use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::quote;
 use syn::{Index, Lifetime};
 
 use super::number;
+use super::values::Kind;
 use crate::emit::names::Part;
 use crate::emit::{Emitter, none, option, some};
 use crate::lower::{Cell, Slot};
@@ -19,11 +20,14 @@ const CELLS: usize = 2;
 impl Emitter<'_> {
     pub(super) fn load(&self) -> TokenStream {
         let (names, rt, machine) = (&self.names, &self.rt, self.machine_type());
-        let values = self.value_types().into_iter().chain(self.own_data_type());
-        let types = values.map(|ty| self.guarded(&ty)).chain(self.child_types()).collect();
-        let predicates = self.bounded(types, &quote!(__saving::Deserialize<'__de>));
+        let (values, serializes) = (self.values(), self.chart.derives.serialize.is_some());
+        let data: Vec<_> = self.value_types().into_iter().chain(self.own_data_type()).collect();
+        let readable = [data.clone(), self.child_types()].concat();
+        let mut predicates = self.bounded(readable, &quote!(__saving::Deserialize<'__de>));
+        if serializes {
+            predicates.extend(self.bounded(data, &quote!(__saving::Serialize)));
+        }
 
-        let own = self.record_arguments(ROOT);
         let (saved_event, event, capacity, unwrap) = match self.layout.has_defer {
             true => (
                 self.guarded(&self.event_type()),
@@ -31,58 +35,62 @@ impl Emitter<'_> {
                 self.chart.options.deferred,
                 quote!(saved.0),
             ),
-            false => (quote!(__saving::NoData), quote!(()), 0, quote!(())),
+            false => (quote!(__saving::IgnoredAny), quote!(()), 0, quote!(())),
         };
         let capacity = Literal::usize_unsuffixed(capacity);
+        let own = self.own_parts().into_iter().map(|(ty, _)| ty);
         let first = [
-            (option(quote!(__saving::Record<#own>)), none()),
+            (option(quote!((#(#own,)*))), none()),
             (quote!(#rt::Kept<#event, #capacity>), quote!(#rt::Kept::EMPTY)),
         ];
         let cells = names.cells.keys().map(|cell| (self.cell_type(*cell), self.blank(*cell)));
         let saved = names.saved.keys().map(|state| (option(self.arguments_type(*state)), none()));
         let (types, blanks): (Vec<_>, Vec<_>) = first.into_iter().chain(cells).chain(saved).unzip();
-        let draft = quote!((#(#types,)*));
 
-        let records = self.chart.state_ids().filter_map(|state| self.load_record(state));
+        let records = self.chart.state_ids().filter_map(|state| self.keep_record(state));
         let arguments = names.saved.keys().enumerate().map(|(index, state)| {
-            let ty = self.guarded(&self.arguments_type(*state));
-            let value = some(quote!(<#ty as __saving::Deserialize>::deserialize(from)?.0));
-            let (state, index) = (number(*state), self.arguments_index(index));
-            quote!(#state => draft.#index = #value,)
+            let (variant, index) = (Kind::Arguments.variant(*state), self.arguments_index(index));
+            let arguments = some(quote!(arguments));
+            quote!(#variant(arguments) => draft.#index = #arguments,)
         });
-        let (result, ok, assemble) = (
-            quote!(::core::result::Result<(), __D::Error>),
-            quote!(::core::result::Result::Ok(())),
-            self.assemble(),
-        );
+        let (value, load_value, assemble) =
+            (self.value_type(&values), values.load(), self.assemble());
+        let shape_of = if serializes { some(values.shape_of()) } else { none() };
         let items = quote! {
-            fn load_record<__D: __saving::Deserializer<'__de>>(draft: &mut #draft, state: usize, from: __saving::Reader<__D>) -> #result {
-                match state { #(#records)* _ => { from.read::<__saving::NoData, __saving::NoMachine, 0>()?; } }
-                #ok
+            type Draft = (#(#types,)*);
+            const BLANK: Self::Draft = (#(#blanks,)*);
+            const SHAPE_OF: ::core::option::Option<fn(&#value) -> u32> = #shape_of;
+            fn load_value<__D: __saving::Deserializer<'__de>>(part: __saving::Part, from: __D) -> ::core::result::Result<#value, __D::Error> {
+                #load_value
             }
-            fn load_arguments<__D: __saving::Deserializer<'__de>>(draft: &mut #draft, state: usize, from: __D) -> #result {
-                match state { #(#arguments)* _ => { <__saving::NoData as __saving::Deserialize>::deserialize(from)?; } }
-                #ok
-            }
-            fn load_deferred<__D: __saving::Deserializer<'__de>>(draft: &mut #draft, from: __D) -> #result {
+            fn load_deferred<__D: __saving::Deserializer<'__de>>(draft: &mut Self::Draft, from: __D) -> ::core::result::Result<(), __D::Error> {
                 draft.1 = __saving::load_deferred(<Self as __saving::Planned>::PLAN, |saved: #saved_event| #unwrap, from)?;
-                #ok
+                ::core::result::Result::Ok(())
             }
-            fn assemble(draft: #draft, notes: &[__saving::Notes]) -> ::core::option::Option<Self> { #assemble }
+            fn keep_record(draft: &mut Self::Draft, state: usize, record: __saving::Record<'_, #value>) {
+                match state { #(#records)* _ => {} }
+            }
+            fn keep_arguments(draft: &mut Self::Draft, arguments: #value) {
+                match arguments { #(#arguments)* _ => {} }
+            }
+            fn assemble(draft: Self::Draft, memory: &[__saving::Memory]) -> ::core::option::Option<Self> { #assemble }
         };
-        let count = Literal::usize_unsuffixed(self.chart.states.len());
+        let timers = self.chart.state_ids().map(|state| self.chart.timers(state).count());
+        let [states, memorable, timers] =
+            [self.chart.states.len(), self.memorable().count(), timers.max().unwrap_or(0)]
+                .map(Literal::usize_unsuffixed);
         let deserialize = deserialize_fn(
-            &quote!(__saving::load::<Self, #draft, __D>((#(#blanks,)*), &mut [__saving::Notes::NONE; #count], deserializer)),
+            &quote!(__saving::load::<Self, #value, __D, { __saving::words_for(#states) }, #memorable, #timers>(deserializer)),
         );
         let impls = [
-            (quote!(__saving::Load<'__de, #draft> for #machine), items),
+            (quote!(__saving::Load<'__de, #value> for #machine), items),
             (quote!(__saving::Deserialize<'__de> for #machine), deserialize),
         ];
         let lifetime = || Some(Lifetime::new("'__de", Span::call_site()));
-        impls
+        let impls = impls
             .iter()
-            .map(|(head, items)| self.implement_where(lifetime(), head, &predicates, items))
-            .collect()
+            .map(|(head, items)| self.implement_where(lifetime(), head, &predicates, items));
+        impls.chain([self.value_enum(&values)]).collect()
     }
 
     /// The wrapper that keeps a compact format from misreading a value.
@@ -101,66 +109,76 @@ impl Emitter<'_> {
         Index::from(CELLS + self.names.cells.len() + index)
     }
 
-    /// The generic arguments of a state's `Record`.
-    fn record_arguments(&self, state: StateId) -> TokenStream {
-        let own = &self.chart[state];
-        let data = match state {
-            ROOT => self.own_data_type(),
-            _ => (!own.data.is_empty()).then(|| self.part_type(state, Part::Data)),
-        };
-        let data = data.map_or_else(|| quote!(__saving::NoData), |ty| self.guarded(&ty));
-        let child = match own.embed {
-            Some(_) => self.part_type(state, Part::Child),
-            None => quote!(__saving::NoMachine),
-        };
-        let timers = Literal::usize_unsuffixed(self.chart.timers(state).count());
-        quote!(#data, #child, #timers)
-    }
-
-    /// A state's fields, from `record`.
-    fn recorded_parts(&self, state: StateId) -> TokenStream {
+    /// Each field that a state stores, and its value from `keep_record`'s locals.
+    fn recorded_parts(&self, state: StateId) -> impl Iterator<Item = (Part, &Ident, TokenStream)> {
         let mut timers = (0..).map(Literal::usize_unsuffixed);
-        let parts = self.names.states[state.0].parts.iter().map(|(part, field)| match part {
-            Part::Data => quote!(#field: record.data.0,),
-            Part::Timer(_) => {
-                let index = timers.next();
-                quote!(#field: record.timers[#index],)
-            }
-            Part::Stopwatch => quote!(#field: record.stopwatch,),
-            Part::Child => quote!(#field: record.child,),
-        });
-        parts.collect()
+        self.names.states[state.0].parts.iter().map(move |(part, field)| {
+            let value = match part {
+                Part::Data => quote!(data),
+                Part::Timer(_) => {
+                    let index = timers.next();
+                    quote!(record.timers.get(#index))
+                }
+                Part::Stopwatch => quote!(record.stopwatch),
+                Part::Child => quote!(child),
+            };
+            (*part, field, value)
+        })
     }
 
-    fn load_record(&self, state: StateId) -> Option<TokenStream> {
-        let (layout, zone) = (self.layout, self.layout.zone_of(state));
+    /// The types and values of the machine's own record in the draft, with the data last.
+    fn own_parts(&self) -> Vec<(TokenStream, TokenStream)> {
+        let parts =
+            self.recorded_parts(ROOT).map(|(part, _, value)| (self.part_type(ROOT, part), value));
+        parts.chain(self.own_data_type().map(|ty| (ty, quote!(data)))).collect()
+    }
+
+    fn keep_record(&self, state: StateId) -> Option<TokenStream> {
+        let (layout, zone, own) = (self.layout, self.layout.zone_of(state), &self.chart[state]);
         let is_position =
             layout[zone].is_stored() && layout[zone].positions.binary_search(&state).is_ok();
         let (index, value) = if state == ROOT {
-            (Index::from(0), some(quote!(record)))
+            let parts = self.own_parts().into_iter().map(|(_, value)| value);
+            (Index::from(0), some(quote!((#(#parts,)*))))
         } else {
             let cell = layout.cell_of(state).or(is_position.then_some(Cell::Position(zone)))?;
-            let (variant, parts) = (self.variant(cell, state), self.recorded_parts(state));
-            (self.cell_index(cell), quote!(#variant { #parts }))
+            let parts = self.recorded_parts(state).map(|(_, field, value)| quote!(#field: #value));
+            let variant = self.variant(cell, state);
+            (self.cell_index(cell), quote!(#variant { #(#parts,)* }))
         };
-        let (arguments, state) = (self.record_arguments(state), number(state));
-        Some(quote!(#state => { let record = from.read::<#arguments>()?; draft.#index = #value; }))
+        let values = [
+            (!own.data.is_empty()).then(|| (Kind::Data, quote!(data))),
+            own.embed.is_some().then(|| (Kind::Child, quote!(child))),
+        ];
+        let keep = values.into_iter().flatten().fold(
+            quote!(draft.#index = #value;),
+            |keep, (kind, name)| {
+                let variant = kind.variant(state);
+                let found = some(quote!(#variant(#name)));
+                quote!(if let #found = record.#name { #keep })
+            },
+        );
+        let state = number(state);
+        Some(quote!(#state => { #keep }))
     }
 
     fn assemble(&self) -> TokenStream {
         let (chart, names) = (self.chart, &self.names);
+        let parts = &names.states[ROOT.0].parts;
         let data = chart[ROOT].data.iter().map(|data| &chart[*data].field.name);
-        let parts = self.recorded_parts(ROOT);
-        let machine = self.machine_value(&quote!(#(#data: record.data.0.#data,)* #parts), |cell| {
+        let (indices, last) = ((0..parts.len()).map(Index::from), Index::from(parts.len()));
+        let parts = parts.iter().map(|(_, field)| field);
+        let own = quote!(#(#data: own.#last.#data,)* #(#parts: own.#indices,)*);
+        let machine = self.machine_value(&own, |cell| {
             let index = self.cell_index(cell);
             quote!(draft.#index)
         });
-        let slots = names.slots.iter().map(|(slot, field)| {
-            let (state, method) = match *slot {
-                Slot::Last(state) => (number(state), quote!(last)),
-                Slot::Back(state) => (number(state), quote!(previous)),
-            };
-            quote!(machine.#field = notes[#state].#method();)
+        let slots = self.memorable().enumerate().flat_map(|(index, state)| {
+            let slots = [(Slot::Last(state), quote!(last)), (Slot::Back(state), quote!(previous))];
+            slots.into_iter().filter_map(move |(slot, method)| {
+                let field = names.slots.get(&slot)?;
+                Some(quote!(machine.#field = memory[#index].#method();))
+            })
         });
         let arguments = names.saved.values().enumerate().map(|(index, (field, _))| {
             let index = self.arguments_index(index);
@@ -169,7 +187,7 @@ impl Emitter<'_> {
         let (kept, done) =
             (self.layout.has_defer.then_some(&names.deferred).into_iter(), some(quote!(machine)));
         quote! {
-            let record = draft.0?;
+            let own = draft.0?;
             let mut machine = #machine;
             #(#slots)* #(#arguments)* #(machine.#kept = draft.1;)*
             #done

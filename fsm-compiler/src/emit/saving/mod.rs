@@ -6,6 +6,7 @@ mod load;
 mod names;
 mod plan;
 mod save;
+mod values;
 
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;

@@ -12,16 +12,37 @@ use crate::syntax::unraw;
 
 impl Emitter<'_> {
     pub(super) fn plan(&self) -> TokenStream {
-        let Self { fsm, label, .. } = self;
-        let places = self.chart.state_ids().map(|state| self.place(state));
+        let Self { chart, fsm, label, .. } = self;
+        let places = chart.state_ids().map(|state| self.place(state));
+        let keeps_time = chart
+            .state_ids()
+            .any(|state| chart[state].has_stopwatch || chart.timers(state).next().is_some());
+        let mut by_path: Vec<_> = chart.state_ids().skip(1).collect();
+        by_path.sort_by_cached_key(|state| chart.path(*state));
+        let (by_path, memorable) = (by_path.into_iter().map(number), self.memorable().map(number));
         let plan = quote! {
-            const PLAN: __saving::Plan = __saving::Plan {
+            const PLAN: &'static __saving::Plan = &__saving::Plan {
                 machine: #label,
                 unit: <<Self as #fsm::Machine>::Clock as #fsm::Clock>::UNIT,
+                keeps_time: #keeps_time,
                 places: &[#(#places),*],
+                by_path: &[#(#by_path),*],
+                memorable: &[#(#memorable),*],
             };
         };
         self.implement_trait(&quote!(__saving::Planned), &[], &plan)
+    }
+
+    /// The states that a save can have memory of. That includes an only child, which the machine
+    /// does not record.
+    pub(super) fn memorable(&self) -> impl Iterator<Item = StateId> {
+        let (chart, memory) = (self.chart, &self.layout.memory);
+        chart.state_ids().skip(1).filter(move |&state| {
+            memory.records_child(chart, state)
+                || memory.has_way_back(state)
+                || self.names.saved.contains_key(&state)
+                || (memory.is_restored_inside(state) && chart[state].children.len() == 1)
+        })
     }
 
     fn place(&self, state: StateId) -> TokenStream {
@@ -32,6 +53,7 @@ impl Emitter<'_> {
             (quote!(has_stopwatch), own.has_stopwatch),
             (quote!(embeds), own.embed.is_some()),
             (quote!(takes_arguments), own.arity > 0),
+            (quote!(keeps_arguments), self.names.saved.contains_key(&state)),
             (quote!(has_history), !own.histories.is_empty()),
             (quote!(has_deep_history), own.histories.iter().any(|history| chart[*history].deep)),
             (quote!(has_way_back), memory.has_way_back(state)),

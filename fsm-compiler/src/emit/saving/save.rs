@@ -1,7 +1,7 @@
 //! Shows the run time what is in the storage.
 
 use proc_macro2::{Span, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::Path;
 
 use super::number;
@@ -17,10 +17,11 @@ impl Emitter<'_> {
         let predicates =
             [self.bounded(types, &quote!(__saving::Serialize)), self.own_data_bounds()].concat();
         let records = self.chart.state_ids().filter_map(|state| self.save_record(state));
+        let data = self.chart.state_ids().filter_map(|state| self.save_data(state));
         let memory = self.chart.state_ids().filter_map(|state| self.memory_of(state));
         let arguments = names.saved.iter().map(|(state, (field, _))| {
             let (state, found) = (number(*state), some(quote!(arguments)));
-            quote!(#state => if let #found = &self.#field { to.arguments(arguments)?; })
+            quote!(#state => if let #found = &self.#field { return __saving::Serialize::serialize(arguments, to); })
         });
         let kept = self.layout.has_defer.then_some(&names.deferred);
         let has_deferred =
@@ -30,6 +31,12 @@ impl Emitter<'_> {
             quote!(mut to: __saving::Writer<'_, __M>),
             quote!(::core::result::Result<(), __M::Error>),
             quote!(::core::result::Result::Ok(())),
+        );
+        let (written, missing) = (
+            quote!(::core::result::Result<__S::Ok, __S::Error>),
+            quote!(::core::result::Result::Err(__saving::interrupted(
+                <Self as __saving::Planned>::PLAN
+            ))),
         );
         let items = quote! {
             fn is_interrupted(&self) -> bool { #is_interrupted }
@@ -41,9 +48,13 @@ impl Emitter<'_> {
                 match state { #(#records)* _ => {} }
                 #ok
             }
-            fn save_arguments<__M: __saving::SerializeMap>(&self, state: usize, #params) -> #result {
+            fn save_data<__S: __saving::Serializer>(&self, state: usize, to: __S) -> #written {
+                match state { #(#data)* _ => {} }
+                #missing
+            }
+            fn save_arguments<__S: __saving::Serializer>(&self, state: usize, to: __S) -> #written {
                 match state { #(#arguments)* _ => {} }
-                #ok
+                #missing
             }
             fn save_deferred<__M: __saving::SerializeMap>(&self, #params) -> #result {
                 #(to.deferred(self.#kept.as_slice())?;)*
@@ -96,19 +107,23 @@ impl Emitter<'_> {
         }
     }
 
+    fn save_data(&self, state: StateId) -> Option<TokenStream> {
+        if self.chart[state].data.is_empty() {
+            return None;
+        }
+        let data = match state {
+            ROOT => quote!(&__Own(self)),
+            _ => self.names.part(state, Part::Data).to_token_stream(),
+        };
+        Some(self.with_parts(state, &quote!(return __saving::Serialize::serialize(#data, to);)))
+    }
+
     fn save_record(&self, state: StateId) -> Option<TokenStream> {
         let (own, parts) = (&self.chart[state], &self.names.states[state.0].parts);
-        if parts.is_empty() && own.data.is_empty() {
+        if parts.iter().all(|(part, _)| *part == Part::Data) {
             return None;
         }
         let field = |part| self.names.part(state, part);
-        let data = (!own.data.is_empty()).then(|| match state {
-            ROOT => quote!(to.data(&__Own(self))?;),
-            _ => {
-                let data = field(Part::Data);
-                quote!(to.data(#data)?;)
-            }
-        });
         let timers: Vec<_> =
             self.chart.timers(state).map(|rule| field(Part::Timer(rule))).collect();
         let timers = (!timers.is_empty()).then(|| quote!(to.timers(&[#(*#timers),*])?;));
@@ -117,16 +132,18 @@ impl Emitter<'_> {
             let (ty, child) = (&embed.machine, field(Part::Child));
             quote_spanned!(Span::call_site().located_at(embed.site.start)=> to.child::<#ty>(#child)?;)
         });
+        Some(self.with_parts(state, &quote!(#timers #(to.stopwatch(#stopwatch)?;)* #child)))
+    }
+
+    /// The arm for a state, in whose body its fields are borrowed.
+    fn with_parts(&self, state: StateId, body: &TokenStream) -> TokenStream {
         let (variant, place) = match self.layout.cell_of(state) {
             Some(cell) => (self.variant(cell, state), self.cell(cell)),
             None => (quote!(Self), quote!(*self)),
         };
-        let (state, fields) = (number(state), parts.iter().map(|(_, field)| field));
-        Some(quote! {
-            #state => if let #variant { #(#fields,)* .. } = &#place {
-                #data #timers #(to.stopwatch(#stopwatch)?;)* #child
-            }
-        })
+        let fields = self.names.states[state.0].parts.iter().map(|(_, field)| field);
+        let state = number(state);
+        quote!(#state => if let #variant { #(#fields,)* .. } = &#place { #body })
     }
 
     fn memory_of(&self, state: StateId) -> Option<TokenStream> {

@@ -3,81 +3,132 @@
 use core::fmt;
 use core::marker::PhantomData;
 
-use serde_core::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
+use serde_core::de::{DeserializeSeed, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_core::{Deserialize, Deserializer};
 
-use super::VERSION;
 use super::memory::{Memory, Recall};
-use super::names::{Keys, Lookup, Map, empty_map};
+use super::names::{Keys, Lookup, Map, empty_map, keys};
 use super::plan::{Plan, Planned};
-use super::record::Reader;
-use crate::StateId;
-use crate::runtime::Kept;
+use super::record::{Parts, Record};
+use super::set::Set;
+use super::value::Shaped;
+use super::{VERSION, configuration};
+use crate::runtime::{Kept, Timer};
 
+/// A value of a state, whose type only generated code knows.
+#[derive(Clone, Copy)]
+pub enum Part {
+    Data(usize),
+    Arguments(usize),
+    Child(usize),
+}
+
+/// `Value` is an enum with a variant for each [`Part`] of the chart.
 #[allow(clippy::missing_errors_doc, reason = "they pass on the deserialiser's")]
-pub trait Load<'de, Draft>: Planned {
-    fn load_record<D: Deserializer<'de>>(
-        draft: &mut Draft,
-        state: usize,
-        from: Reader<D>,
-    ) -> Result<(), D::Error>;
-    fn load_arguments<D: Deserializer<'de>>(
-        draft: &mut Draft,
-        state: usize,
+pub trait Load<'de, Value>: Planned {
+    type Draft;
+    const BLANK: Self::Draft;
+    /// `None` unless the machine derives `Serialize` too.
+    const SHAPE_OF: Option<fn(&Value) -> u32>;
+
+    fn load_value<D: Deserializer<'de>>(part: Part, from: D) -> Result<Value, D::Error>;
+    fn load_deferred<D: Deserializer<'de>>(
+        draft: &mut Self::Draft,
         from: D,
     ) -> Result<(), D::Error>;
-    fn load_deferred<D: Deserializer<'de>>(draft: &mut Draft, from: D) -> Result<(), D::Error>;
-    /// `None` unless the machine's own record has been loaded.
-    fn assemble(draft: Draft, notes: &[Notes]) -> Option<Self>;
+    fn keep_record(draft: &mut Self::Draft, state: usize, record: Record<'_, Value>);
+    fn keep_arguments(draft: &mut Self::Draft, arguments: Value);
+    /// `memory` is that of the memorable states. `None` unless the machine's own record was kept.
+    fn assemble(draft: Self::Draft, memory: &[Memory]) -> Option<Self>;
 }
 
-/// What the save has said about one state.
-#[derive(Clone, Copy)]
-pub struct Notes {
-    has_record: bool,
-    is_active: bool,
-    is_remembered: bool,
-    memory: Memory,
-}
-
-impl Notes {
-    pub const NONE: Self =
-        Self { has_record: false, is_active: false, is_remembered: false, memory: Memory::NONE };
-
-    #[must_use]
-    pub fn last<Id: StateId>(&self) -> Option<Id> {
-        self.memory.last.map(|state| Id::ALL[state - 1])
-    }
-
-    #[must_use]
-    pub fn previous<Id: StateId>(&self) -> Option<Id> {
-        self.memory.previous.map(|state| Id::ALL[state - 1])
-    }
-}
-
-/// `notes` has room for the machine and each state.
+/// The constants make room for a set of states, the memorable states, and the timers of one state.
 ///
 /// # Errors
 /// If the save does not describe a machine that this chart could be in.
-pub fn load<'de, M: Load<'de, Draft>, Draft, D: Deserializer<'de>>(
-    mut draft: Draft,
-    notes: &mut [Notes],
+pub fn load<
+    'de,
+    M: Load<'de, Value>,
+    Value,
+    D: Deserializer<'de>,
+    const WORDS: usize,
+    const MEMORABLE: usize,
+    const TIMERS: usize,
+>(
     deserializer: D,
 ) -> Result<M, D::Error> {
-    let mut loading = Loading { draft: &mut draft, notes, machine: PhantomData::<M> };
+    let mut loading = Loading::<M, Value> {
+        draft: M::BLANK,
+        recorded: Set(&mut [0; WORDS]),
+        remembered: Set(&mut [0; WORDS]),
+        memory: &mut [Memory::NONE; MEMORABLE],
+        timers: &mut [None; TIMERS],
+    };
     deserializer.deserialize_map(Whole(&mut loading))?;
-    M::assemble(draft, notes).ok_or_else(|| Error::missing_field("machine"))
+    M::assemble(loading.draft, loading.memory).ok_or_else(|| Error::missing_field("machine"))
 }
 
-struct Loading<'a, M, Draft> {
-    draft: &'a mut Draft,
-    notes: &'a mut [Notes],
-    machine: PhantomData<M>,
+/// Not inlined, because the optimiser is slow on one function that reads the data of every state.
+///
+/// # Errors
+/// If the deserialiser fails.
+#[inline(never)]
+pub fn load_value<'de, T: Deserialize<'de>, Value, D: Deserializer<'de>>(
+    deserializer: D,
+    variant: fn(T) -> Value,
+) -> Result<Value, D::Error> {
+    match T::deserialize(deserializer) {
+        Ok(value) => Ok(variant(value)),
+        Err(error) => Err(error),
+    }
 }
 
-struct Whole<'l, 'a, M, Draft>(&'l mut Loading<'a, M, Draft>);
+pub(super) struct Loading<'a, 'de, M: Load<'de, Value>, Value> {
+    pub draft: M::Draft,
+    /// The states in `active`, and the machine if it has a record.
+    recorded: Set<'a>,
+    /// The states in `memory`.
+    remembered: Set<'a>,
+    memory: &'a mut [Memory],
+    /// Room for the record that is being read.
+    pub timers: &'a mut [Option<Timer>],
+}
 
-impl<'de, M: Load<'de, Draft>, Draft> Visitor<'de> for Whole<'_, '_, M, Draft> {
+/// Reads one part.
+pub(super) struct Wanted<M, Value>(Part, PhantomData<(M, Value)>);
+
+impl<'de, M: Load<'de, Value>, Value> Wanted<M, Value> {
+    pub fn new(part: Part) -> Self {
+        Self(part, PhantomData)
+    }
+
+    pub fn checked(part: Part) -> Shaped<Self, Value> {
+        Shaped { seed: Self::new(part), shape_of: M::SHAPE_OF }
+    }
+}
+
+// A derive would ask the same traits of the parameters.
+impl<M, Value> Copy for Wanted<M, Value> {}
+
+impl<M, Value> Clone for Wanted<M, Value> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<'de, M: Load<'de, Value>, Value> DeserializeSeed<'de> for Wanted<M, Value> {
+    type Value = Value;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
+        M::load_value(self.0, deserializer)
+    }
+}
+
+keys!(Section { Version = "version", Clock = "clock", Machine = "machine", Active = "active", Memory = "memory", Deferred = "deferred" });
+
+struct Whole<'l, 'a, 'de, M: Load<'de, Value>, Value>(&'l mut Loading<'a, 'de, M, Value>);
+
+impl<'de, M: Load<'de, Value>, Value> Visitor<'de> for Whole<'_, '_, 'de, M, Value> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -85,42 +136,48 @@ impl<'de, M: Load<'de, Draft>, Draft> Visitor<'de> for Whole<'_, '_, M, Draft> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        let (plan, loading) = (M::PLAN, self.0);
-        let (mut has_version, mut has_active) = (false, false);
-        let mut keys = Keys::new(&["version", "clock", "machine", "active", "memory", "deferred"]);
+        let (plan, loading, mut keys) = (M::PLAN, self.0, Keys::NONE);
         while let Some(key) = keys.next(&mut map)? {
             match key {
-                "version" => check_version(plan, map.next_value()?)?,
-                "clock" => map.next_value_seed(Lookup {
+                Section::Version => check_version(plan, map.next_value()?)?,
+                Section::Clock => map.next_value_seed(Lookup {
                     unknown: format_args!(
                         "cannot load `{}`: its clock does not count",
                         plan.machine
                     ),
                     find: |unit: &str| (unit == plan.unit).then_some(()),
                 })?,
-                "machine" => map.next_value_seed(Part(loading, Kind::Record(0)))?,
-                "active" => map.next_value_seed(Map(ByPath { loading, is_memory: false }))?,
-                "memory" => map.next_value_seed(Map(ByPath { loading, is_memory: true }))?,
-                _ => map.next_value_seed(Part(loading, Kind::Deferred))?,
-            }
-            has_version |= key == "version";
-            has_active |= key == "active";
-        }
-        if !has_version || !has_active {
-            return Err(Error::missing_field(if has_version { "active" } else { "version" }));
-        }
-        check_configuration(plan, loading.notes)?;
-        for state in 0..plan.places.len() {
-            if loading.notes[state].is_active && !loading.notes[state].has_record {
-                Part(loading, Kind::Record(state)).deserialize(empty_map())?;
+                Section::Machine => {
+                    loading.recorded.insert(0);
+                    map.next_value_seed(Map(Parts { loading, state: 0 }))?;
+                }
+                Section::Active => {
+                    map.next_value_seed(Map(ByPath { loading, is_memory: false }))?
+                }
+                Section::Memory => map.next_value_seed(Map(ByPath { loading, is_memory: true }))?,
+                Section::Deferred => map.next_value_seed(Deferred(loading))?,
             }
         }
-        let recall = Recall { plan, of: &|state| loading.notes[state].memory };
-        recall.check().map_err(|gap| plan.refuse(gap))
+        if !keys.has(Section::Version) {
+            return Err(Error::missing_field("version"));
+        }
+        if !keys.has(Section::Active) {
+            return Err(Error::missing_field("active"));
+        }
+        configuration::check(plan, &loading.recorded).map_err(|conflict| plan.refuse(conflict))?;
+        let mut next = Some(0);
+        while let Some(state) = next {
+            if !loading.recorded.contains(state) {
+                empty_map().deserialize_map(Parts { loading, state })?;
+            }
+            next = configuration::active_after(plan, &loading.recorded, state);
+        }
+        let of = |state| plan.memory_index(state).map_or(Memory::NONE, |at| loading.memory[at]);
+        Recall { plan, of: &of }.check().map_err(|gap| plan.refuse(gap))
     }
 }
 
-fn check_version<E: Error>(plan: Plan, version: u32) -> Result<(), E> {
+fn check_version<E: Error>(plan: &'static Plan, version: u32) -> Result<(), E> {
     if version == VERSION {
         return Ok(());
     }
@@ -129,70 +186,23 @@ fn check_version<E: Error>(plan: Plan, version: u32) -> Result<(), E> {
     )))
 }
 
-/// Marks the ancestors of the listed states as active, and checks that the whole is legal.
-fn check_configuration<E: Error>(plan: Plan, notes: &mut [Notes]) -> Result<(), E> {
-    let places = plan.places;
-    notes[0].is_active = true;
-    for state in plan.states().rev() {
-        notes[state].is_active |= notes[state].has_record;
-        notes[places[state].parent].is_active |= notes[state].is_active;
-    }
-    let is_active = |state: &usize| notes[*state].is_active;
-    for state in (0..places.len()).filter(|state| is_active(state) && !plan.is_leaf(*state)) {
-        let (place, mut active) = (&places[state], plan.children(state).filter(is_active));
-        if place.has_regions {
-            let Some(region) = plan.children(state).find(|region| !is_active(region)) else {
-                continue;
-            };
-            return Err(plan.refuse(format_args!("the region {} is missing", places[region])));
-        }
-        let Some(first) = active.next() else {
-            return Err(plan.refuse(format_args!("no state in {place} is active")));
-        };
-        if let Some(second) = active.next() {
-            let (first, second) = (&places[first], &places[second]);
-            return Err(plan.refuse(format_args!("{first} and {second} cannot both be active")));
-        }
-    }
-    Ok(())
-}
+struct Deferred<'l, 'a, 'de, M: Load<'de, Value>, Value>(&'l mut Loading<'a, 'de, M, Value>);
 
-/// The parts whose types only generated code knows.
-enum Kind {
-    Record(usize),
-    Arguments(usize),
-    Deferred,
-}
-
-struct Part<'l, 'a, M, Draft>(&'l mut Loading<'a, M, Draft>, Kind);
-
-impl<'de, M: Load<'de, Draft>, Draft> DeserializeSeed<'de> for Part<'_, '_, M, Draft> {
+impl<'de, M: Load<'de, Value>, Value> DeserializeSeed<'de> for Deferred<'_, '_, 'de, M, Value> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        let (plan, Loading { draft, notes, .. }) = (M::PLAN, self.0);
-        match self.1 {
-            Kind::Record(state) => {
-                notes[state].has_record = true;
-                let reader = Reader { plan, place: &plan.places[state], deserializer };
-                M::load_record(draft, state, reader)
-            }
-            Kind::Arguments(state) => {
-                notes[state].memory.has_arguments = true;
-                M::load_arguments(draft, state, deserializer)
-            }
-            Kind::Deferred => M::load_deferred(draft, deserializer),
-        }
+        M::load_deferred(&mut self.0.draft, deserializer)
     }
 }
 
 /// `active` or `memory`.
-struct ByPath<'l, 'a, M, Draft> {
-    loading: &'l mut Loading<'a, M, Draft>,
+struct ByPath<'l, 'a, 'de, M: Load<'de, Value>, Value> {
+    loading: &'l mut Loading<'a, 'de, M, Value>,
     is_memory: bool,
 }
 
-impl<'de, M: Load<'de, Draft>, Draft> Visitor<'de> for ByPath<'_, '_, M, Draft> {
+impl<'de, M: Load<'de, Value>, Value> Visitor<'de> for ByPath<'_, '_, 'de, M, Value> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -202,26 +212,30 @@ impl<'de, M: Load<'de, Draft>, Draft> Visitor<'de> for ByPath<'_, '_, M, Draft> 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
         let (plan, Self { loading, is_memory }) = (M::PLAN, self);
         let unknown = format_args!("cannot load `{}`: it has no state", plan.machine);
-        let find = |path: &str| plan.find(path);
+        let find = |path: &str| plan.find(path.bytes());
         while let Some(state) = map.next_key_seed(Lookup { unknown, find })? {
-            let notes = &mut loading.notes[state];
-            let is_seen = if is_memory { &mut notes.is_remembered } else { &mut notes.has_record };
-            if core::mem::replace(is_seen, true) {
+            let seen = if is_memory { &mut loading.remembered } else { &mut loading.recorded };
+            if !seen.insert(state) {
                 return Err(plan.refuse(format_args!("{} is listed twice", plan.places[state])));
             }
             if is_memory {
                 map.next_value_seed(Map(Remembered(loading, state)))?;
             } else {
-                map.next_value_seed(Part(loading, Kind::Record(state)))?;
+                map.next_value_seed(Map(Parts { loading, state }))?;
             }
         }
         Ok(())
     }
 }
 
-struct Remembered<'l, 'a, M, Draft>(&'l mut Loading<'a, M, Draft>, usize);
+keys!(Fact { Last = "last", Visited = "visited", Previous = "previous", Arguments = "arguments" });
 
-impl<'de, M: Load<'de, Draft>, Draft> Visitor<'de> for Remembered<'_, '_, M, Draft> {
+struct Remembered<'l, 'a, 'de, M: Load<'de, Value>, Value>(
+    &'l mut Loading<'a, 'de, M, Value>,
+    usize,
+);
+
+impl<'de, M: Load<'de, Value>, Value> Visitor<'de> for Remembered<'_, '_, 'de, M, Value> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -238,16 +252,27 @@ impl<'de, M: Load<'de, Draft>, Draft> Visitor<'de> for Remembered<'_, '_, M, Dra
                 find: |name: &str| plan.child_named(parent, name).filter(|_| !place.has_regions),
             })
         };
-        let mut keys = Keys::new(&["last", "visited", "previous", "arguments"]);
+        let (mut memory, mut keys) = (Memory::NONE, Keys::NONE);
         while let Some(key) = keys.next(&mut map)? {
-            let memory = &mut loading.notes[state].memory;
             match key {
-                "last" => memory.last = Some(child_of(state, &mut map)?),
-                "previous" => memory.previous = Some(child_of(place.parent, &mut map)?),
-                "arguments" => map.next_value_seed(Part(loading, Kind::Arguments(state)))?,
-                _ if place.has_regions => memory.last = map.next_value::<bool>()?.then_some(state),
-                _ => return Err(plan.refuse(format_args!("{place} has no regions to remember"))),
+                Fact::Last => memory.last = Some(child_of(state, &mut map)?),
+                Fact::Previous => memory.previous = Some(child_of(place.parent, &mut map)?),
+                Fact::Arguments if place.keeps_arguments => {
+                    let arguments = Wanted::<M, _>::checked(Part::Arguments(state));
+                    M::keep_arguments(&mut loading.draft, map.next_value_seed(arguments)?);
+                    memory.has_arguments = true;
+                }
+                Fact::Arguments => _ = map.next_value::<IgnoredAny>()?,
+                Fact::Visited if place.has_regions => {
+                    memory.last = map.next_value::<bool>()?.then_some(state);
+                }
+                Fact::Visited => {
+                    return Err(plan.refuse(format_args!("{place} has no regions to remember")));
+                }
             }
+        }
+        if let Some(index) = plan.memory_index(state) {
+            loading.memory[index] = memory;
         }
         Ok(())
     }
@@ -258,7 +283,7 @@ impl<'de, M: Load<'de, Draft>, Draft> Visitor<'de> for Remembered<'_, '_, M, Dra
 /// # Errors
 /// If there are more than the machine can keep.
 pub fn load_deferred<'de, Saved: Deserialize<'de>, Event, D: Deserializer<'de>, const N: usize>(
-    plan: Plan,
+    plan: &'static Plan,
     unwrap: fn(Saved) -> Event,
     deserializer: D,
 ) -> Result<Kept<Event, N>, D::Error> {
@@ -266,7 +291,7 @@ pub fn load_deferred<'de, Saved: Deserialize<'de>, Event, D: Deserializer<'de>, 
 }
 
 struct Events<Saved, Event, const N: usize> {
-    plan: Plan,
+    plan: &'static Plan,
     unwrap: fn(Saved) -> Event,
 }
 

@@ -1,6 +1,7 @@
 //! What histories and `previous` remember, and whether that is enough to go back.
 
 use super::plan::{Place, Plan};
+use crate::StateId;
 
 /// What is remembered of one state.
 #[derive(Clone, Copy, PartialEq)]
@@ -14,6 +15,16 @@ pub struct Memory {
 
 impl Memory {
     pub const NONE: Self = Self { last: None, previous: None, has_arguments: false };
+
+    #[must_use]
+    pub fn last<Id: StateId>(&self) -> Option<Id> {
+        self.last.map(|state| Id::ALL[state - 1])
+    }
+
+    #[must_use]
+    pub fn previous<Id: StateId>(&self) -> Option<Id> {
+        self.previous.map(|state| Id::ALL[state - 1])
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -28,15 +39,16 @@ pub(super) enum Gap {
 
 /// The memory of a whole machine.
 pub(super) struct Recall<'a> {
-    pub plan: Plan,
+    pub plan: &'static Plan,
     pub of: &'a dyn Fn(usize) -> Memory,
 }
 
 impl Recall<'_> {
     /// Follows every history and every way back as the machine would.
+    #[inline]
     pub fn check(&self) -> Result<(), Gap> {
         let places = self.plan.places;
-        for state in self.plan.states() {
+        for &state in self.plan.memorable {
             let (place, memory) = (&places[state], (self.of)(state));
             if place.has_history && memory.last.is_some() {
                 self.restore_inside(state, place.has_deep_history)?;
@@ -86,9 +98,7 @@ impl Recall<'_> {
         };
         state != 0
             && ((place.has_deep_history && (self.of)(state).last.is_some())
-                || plan
-                    .children(place.parent)
-                    .any(|other| (self.of)(other).previous == Some(state))
+                || plan.memorable.iter().any(|other| (self.of)(*other).previous == Some(state))
                 || (is_last() && self.is_restored_inside(place.parent)))
     }
 }

@@ -1,9 +1,10 @@
 //! Reading names without an allocator. They are strings in every format, never indices.
 
 use core::fmt::{self, Arguments};
+use core::marker::PhantomData;
 
 use serde_core::Deserializer;
-use serde_core::de::value::MapDeserializer;
+use serde_core::de::value::MapAccessDeserializer;
 use serde_core::de::{DeserializeSeed, Error, MapAccess, Visitor};
 
 use crate::StateId;
@@ -35,29 +36,57 @@ impl<T, F: FnOnce(&str) -> Option<T>> Visitor<'_> for Lookup<'_, F> {
     }
 }
 
-/// The fixed keys of a map, each of which may come once, in any order.
-pub(super) struct Keys {
-    known: &'static [&'static str],
-    seen: u32,
+/// One of the fixed keys of a map.
+pub(super) trait Key: Copy {
+    const NAMES: &[&str];
+    fn named(name: &str) -> Option<Self>;
+    fn index(self) -> usize;
 }
 
-impl Keys {
-    pub fn new(known: &'static [&'static str]) -> Self {
-        Self { known, seen: 0 }
+/// Declares an enum that is a [`Key`].
+macro_rules! keys {
+    ($keys:ident { $($key:ident = $name:literal),* $(,)? }) => {
+        #[derive(Clone, Copy)]
+        enum $keys { $($key),* }
+
+        impl super::names::Key for $keys {
+            const NAMES: &[&str] = &[$($name),*];
+
+            #[inline]
+            fn named(name: &str) -> Option<Self> {
+                match name { $($name => Some(Self::$key),)* _ => None }
+            }
+
+            #[inline]
+            fn index(self) -> usize {
+                self as usize
+            }
+        }
+    };
+}
+pub(super) use keys;
+
+/// The keys that have been read. Each may come once, in any order.
+pub(super) struct Keys<K>(u32, PhantomData<K>);
+
+impl<K: Key> Keys<K> {
+    pub const NONE: Self = Self(0, PhantomData);
+
+    #[inline]
+    pub fn next<'de, A: MapAccess<'de>>(&mut self, map: &mut A) -> Result<Option<K>, A::Error> {
+        let unknown = format_args!("a saved machine has the unknown key");
+        let Some(key) = map.next_key_seed(Lookup { unknown, find: K::named })? else {
+            return Ok(None);
+        };
+        if self.has(key) {
+            return Err(Error::duplicate_field(K::NAMES[key.index()]));
+        }
+        self.0 |= 1 << key.index();
+        Ok(Some(key))
     }
 
-    pub fn next<'de, A: MapAccess<'de>>(
-        &mut self,
-        map: &mut A,
-    ) -> Result<Option<&'static str>, A::Error> {
-        let find = |key: &str| self.known.iter().position(|known| *known == key);
-        let unknown = format_args!("a saved machine has the unknown key");
-        let Some(index) = map.next_key_seed(Lookup { unknown, find })? else { return Ok(None) };
-        if self.seen & 1 << index != 0 {
-            return Err(Error::duplicate_field(self.known[index]));
-        }
-        self.seen |= 1 << index;
-        Ok(Some(self.known[index]))
+    pub fn has(&self, key: K) -> bool {
+        self.0 & 1 << key.index() != 0
     }
 }
 
@@ -74,7 +103,22 @@ impl<'de, V: Visitor<'de>> DeserializeSeed<'de> for Map<V> {
 
 /// Stands in for a map that a save leaves out.
 pub(super) fn empty_map<'de, E: Error>() -> impl Deserializer<'de, Error = E> {
-    MapDeserializer::new(core::iter::empty::<(&str, ())>())
+    MapAccessDeserializer::new(NoEntries(PhantomData))
+}
+
+/// Unlike an empty `MapDeserializer`, it compiles no code to read the keys and values that it lacks.
+struct NoEntries<E>(PhantomData<E>);
+
+impl<'de, E: Error> MapAccess<'de> for NoEntries<E> {
+    type Error = E;
+
+    fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, _: K) -> Result<Option<K::Value>, E> {
+        Ok(None)
+    }
+
+    fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, _: V) -> Result<V::Value, E> {
+        Err(E::custom("an empty map has no values"))
+    }
 }
 
 /// # Errors

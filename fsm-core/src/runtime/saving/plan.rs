@@ -7,15 +7,19 @@ use serde_core::de;
 use crate::Machine;
 
 pub trait Planned: Machine {
-    const PLAN: Plan;
+    const PLAN: &'static Plan;
 }
 
-#[derive(Clone, Copy)]
 pub struct Plan {
     pub machine: &'static str,
     /// What its clock counts.
     pub unit: &'static str,
+    pub keeps_time: bool,
     pub places: &'static [Place],
+    /// The states, sorted by the bytes of their paths.
+    pub by_path: &'static [usize],
+    /// The states of which something can be remembered, in order.
+    pub memorable: &'static [usize],
 }
 
 /// A state or the machine.
@@ -32,6 +36,8 @@ pub struct Place {
     pub has_stopwatch: bool,
     pub embeds: bool,
     pub takes_arguments: bool,
+    /// Whether the machine remembers them.
+    pub keeps_arguments: bool,
     pub has_history: bool,
     pub has_deep_history: bool,
     pub has_way_back: bool,
@@ -49,6 +55,7 @@ impl Place {
         has_stopwatch: false,
         embeds: false,
         takes_arguments: false,
+        keeps_arguments: false,
         has_history: false,
         has_deep_history: false,
         has_way_back: false,
@@ -60,6 +67,7 @@ impl Place {
     }
 
     /// How many entries its record has.
+    #[inline]
     pub(super) fn parts(&self) -> usize {
         count([self.has_data, !self.timers.is_empty(), self.has_stopwatch, self.embeds])
     }
@@ -72,38 +80,53 @@ impl Display for Place {
 }
 
 impl Plan {
-    /// All but the machine.
-    pub(super) fn states(self) -> core::ops::Range<usize> {
-        1..self.places.len()
-    }
-
-    pub(super) fn children(self, state: usize) -> impl Iterator<Item = usize> {
+    pub(super) fn children(&self, state: usize) -> impl Iterator<Item = usize> {
         let end = self.places[state].end;
         let inside = move |child: usize| (child < end).then_some(child);
         core::iter::successors(inside(state + 1), move |child| inside(self.places[*child].end))
     }
 
-    pub(super) fn is_leaf(self, state: usize) -> bool {
+    #[inline]
+    pub(super) fn is_leaf(&self, state: usize) -> bool {
         self.places[state].end == state + 1
     }
 
     /// The child of a state that has no regions and no other child.
-    pub(super) fn only_child(self, state: usize) -> Option<usize> {
+    pub(super) fn only_child(&self, state: usize) -> Option<usize> {
         let place = &self.places[state];
         self.children(state)
             .next()
             .filter(|child| !place.has_regions && self.places[*child].end == place.end)
     }
 
-    pub(super) fn find(self, path: &str) -> Option<usize> {
-        self.states().find(|state| self.places[*state].path == path)
+    /// The outermost of a state and its ancestors that comes after `earlier`.
+    #[inline]
+    pub(super) fn outermost_after(&self, earlier: usize, mut state: usize) -> usize {
+        while self.places[state].parent > earlier {
+            state = self.places[state].parent;
+        }
+        state
     }
 
-    pub(super) fn child_named(self, state: usize, name: &str) -> Option<usize> {
-        self.children(state).find(|child| self.places[*child].name() == name)
+    pub(super) fn find(&self, path: impl Iterator<Item = u8> + Clone) -> Option<usize> {
+        let order = |state: &usize| self.places[*state].path.bytes().cmp(path.clone());
+        self.by_path.binary_search_by(order).ok().map(|index| self.by_path[index])
     }
 
-    pub(super) fn refuse<E: de::Error>(self, why: impl Display) -> E {
+    pub(super) fn child_named(&self, state: usize, name: &str) -> Option<usize> {
+        let prefix = if state == 0 { ["", ""] } else { [self.places[state].path, "::"] };
+        self.find(prefix.into_iter().flat_map(str::bytes).chain(name.bytes()))
+            .filter(|child| self.places[*child].parent == state)
+    }
+
+    /// Where a state is among the memorable ones.
+    #[inline]
+    pub(super) fn memory_index(&self, state: usize) -> Option<usize> {
+        self.memorable.binary_search(&state).ok()
+    }
+
+    #[cold]
+    pub(super) fn refuse<E: de::Error>(&self, why: impl Display) -> E {
         E::custom(format_args!("cannot load `{}`: {why}", self.machine))
     }
 }

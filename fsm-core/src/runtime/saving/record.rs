@@ -1,89 +1,84 @@
 //! Reading what one active state stores.
 
 use core::fmt;
-use core::marker::PhantomData;
 
 use serde_core::de::{Error, IgnoredAny, MapAccess, Visitor};
-use serde_core::{Deserialize, Deserializer};
 
-use super::names::{Keys, Map, empty_map};
+use super::load::{Load, Loading, Part, Wanted};
+use super::names::{Keys, Map, empty_map, keys};
 use super::plan::{Place, Plan};
 use super::time::Timers;
 use crate::runtime::{Stopwatch, Timer};
 
-pub struct Record<Data, Child, const TIMERS: usize> {
-    pub data: Data,
-    pub timers: [Timer; TIMERS],
+/// Has exactly the parts that its state stores.
+pub struct Record<'a, Value> {
+    pub data: Option<Value>,
+    pub child: Option<Value>,
     pub stopwatch: Stopwatch,
-    pub child: Child,
+    pub timers: Found<'a>,
 }
 
-/// Data that a chart no longer has is passed over, as serde passes over an unknown field.
-pub type NoData = IgnoredAny;
+/// The timers of a record, none of which is missing.
+pub struct Found<'a>(&'a [Option<Timer>]);
 
-/// Never read from a save.
-pub type NoMachine = IgnoredAny;
-
-/// A saved record, to be read once its types are known.
-pub struct Reader<D> {
-    pub(super) plan: Plan,
-    pub(super) place: &'static Place,
-    pub(super) deserializer: D,
-}
-
-impl<'de, D: Deserializer<'de>> Reader<D> {
-    /// # Errors
-    /// If the record lacks something that the state stores.
-    pub fn read<Data: Deserialize<'de>, Child: Deserialize<'de>, const TIMERS: usize>(
-        self,
-    ) -> Result<Record<Data, Child, TIMERS>, D::Error> {
-        let Self { plan, place, deserializer } = self;
-        deserializer.deserialize_map(Parts { plan, place, record: PhantomData })
+impl Found<'_> {
+    #[must_use]
+    pub fn get(&self, index: usize) -> Timer {
+        self.0[index].unwrap_or(Timer::SPENT)
     }
 }
 
-struct Parts<Record> {
-    plan: Plan,
-    place: &'static Place,
-    record: PhantomData<Record>,
+keys!(Key { Data = "data", Timers = "timers", Elapsed = "elapsed", Embedded = "embedded" });
+
+/// Reads the record of a state into the draft.
+pub(super) struct Parts<'l, 'a, 'de, M: Load<'de, Value>, Value> {
+    pub loading: &'l mut Loading<'a, 'de, M, Value>,
+    pub state: usize,
 }
 
-impl<'de, Data: Deserialize<'de>, Child: Deserialize<'de>, const TIMERS: usize> Visitor<'de>
-    for Parts<Record<Data, Child, TIMERS>>
-{
-    type Value = Record<Data, Child, TIMERS>;
+impl<'de, M: Load<'de, Value>, Value> Visitor<'de> for Parts<'_, '_, 'de, M, Value> {
+    type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "what {} stores", self.place)
+        write!(f, "what {} stores", M::PLAN.places[self.state])
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-        let Self { plan, place, .. } = self;
-        let (mut data, mut child, mut elapsed, mut found) = (None, None, None, [None; TIMERS]);
-        let mut keys = Keys::new(&["data", "timers", "elapsed", "embedded"]);
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+        let (plan, Self { loading, state }) = (M::PLAN, self);
+        let place = &plan.places[state];
+        let timers = &mut loading.timers[..place.timers.len()];
+        timers.fill(None);
+        let (mut data, mut child, mut elapsed, mut keys) = (None, None, None, Keys::NONE);
         while let Some(key) = keys.next(&mut map)? {
             match key {
-                "data" => data = Some(map.next_value()?),
-                "timers" => map.next_value_seed(Map(Timers { plan, place, found: &mut found }))?,
-                "elapsed" => elapsed = Some(map.next_value()?),
-                _ if place.embeds => child = Some(map.next_value()?),
-                _ => return Err(plan.refuse(format_args!("{place} embeds no machine"))),
+                Key::Data if place.has_data => {
+                    data = Some(map.next_value_seed(Wanted::<M, _>::checked(Part::Data(state)))?);
+                }
+                // Data that a chart no longer has is passed over, as an unknown field is.
+                Key::Data => _ = map.next_value::<IgnoredAny>()?,
+                Key::Timers => map.next_value_seed(Map(Timers { plan, place, found: timers }))?,
+                Key::Elapsed => elapsed = Some(map.next_value()?),
+                Key::Embedded if place.embeds => {
+                    child = Some(map.next_value_seed(Wanted::<M, _>::new(Part::Child(state)))?);
+                }
+                Key::Embedded => return Err(plan.refuse(format_args!("{place} embeds no machine"))),
             }
         }
-        check(plan, place, &found, elapsed, child.is_some())?;
-        // An empty map lets `#[serde(default)]` fill in the first data that a state is given.
-        let no_data = |error: A::Error| plan.refuse(format_args!("{place} has no data: {error}"));
-        Ok(Record {
-            data: data.map_or_else(|| Data::deserialize(empty_map()).map_err(no_data), Ok)?,
-            child: child.map_or_else(|| Child::deserialize(empty_map()), Ok)?,
-            timers: found.map(|timer| timer.unwrap_or(Timer::SPENT)),
-            stopwatch: Stopwatch(elapsed.unwrap_or(0)),
-        })
+        check(plan, place, timers, elapsed, child.is_some())?;
+        if place.has_data && data.is_none() {
+            // An empty map lets `#[serde(default)]` fill in the first data that a state is given.
+            let refuse =
+                |error: A::Error| plan.refuse(format_args!("{place} has no data: {error}"));
+            data = Some(M::load_value(Part::Data(state), empty_map()).map_err(refuse)?);
+        }
+        let (stopwatch, timers) = (Stopwatch(elapsed.unwrap_or(0)), Found(timers));
+        M::keep_record(&mut loading.draft, state, Record { data, child, stopwatch, timers });
+        Ok(())
     }
 }
 
 fn check<E: Error>(
-    plan: Plan,
+    plan: &Plan,
     place: &Place,
     timers: &[Option<Timer>],
     elapsed: Option<i64>,

@@ -4,7 +4,7 @@ use serde_core::ser::{Error, SerializeMap};
 use serde_core::{Serialize, Serializer};
 
 use super::memory::{Memory, Recall};
-use super::plan::{Place, Planned, count};
+use super::plan::{Place, Plan, Planned, count};
 use super::time::Left;
 use super::{Checked, VERSION};
 use crate::StateId;
@@ -15,13 +15,11 @@ pub trait Save: Planned {
     fn is_interrupted(&self) -> bool;
     fn memory(&self, state: usize) -> Memory;
     fn has_deferred(&self) -> bool;
+    fn save_data<S: Serializer>(&self, state: usize, to: S) -> Result<S::Ok, S::Error>;
+    fn save_arguments<S: Serializer>(&self, state: usize, to: S) -> Result<S::Ok, S::Error>;
+    /// All of a record but its data.
     fn save_record<M: SerializeMap>(&self, state: usize, to: Writer<'_, M>)
     -> Result<(), M::Error>;
-    fn save_arguments<M: SerializeMap>(
-        &self,
-        state: usize,
-        to: Writer<'_, M>,
-    ) -> Result<(), M::Error>;
     fn save_deferred<M: SerializeMap>(&self, to: Writer<'_, M>) -> Result<(), M::Error>;
 }
 
@@ -33,10 +31,6 @@ pub struct Writer<'a, M> {
 
 #[allow(clippy::missing_errors_doc, reason = "they pass on the serialiser's")]
 impl<M: SerializeMap> Writer<'_, M> {
-    pub fn data(&mut self, data: &impl Serialize) -> Result<(), M::Error> {
-        self.map.serialize_entry("data", &Checked(data))
-    }
-
     pub fn timers(&mut self, timers: &[Timer]) -> Result<(), M::Error> {
         self.map.serialize_entry("timers", &Timers(self.place.timers, timers))
     }
@@ -47,10 +41,6 @@ impl<M: SerializeMap> Writer<'_, M> {
 
     pub fn child<Child: Serialize>(&mut self, child: &Child) -> Result<(), M::Error> {
         self.map.serialize_entry("embedded", child)
-    }
-
-    pub fn arguments(&mut self, arguments: &impl Serialize) -> Result<(), M::Error> {
-        self.map.serialize_entry("arguments", &Checked(arguments))
     }
 
     pub fn deferred(&mut self, events: &[impl Serialize]) -> Result<(), M::Error> {
@@ -74,40 +64,48 @@ impl<Event: Serialize> Serialize for Events<'_, Event> {
     }
 }
 
+/// The error for a machine whose storage lacks what its states should have.
+#[cold]
+#[must_use]
+pub fn interrupted<E: Error>(plan: &Plan) -> E {
+    E::custom(format_args!(
+        "cannot save `{}`: a panic or a dropped future interrupted it between two states",
+        plan.machine
+    ))
+}
+
 /// # Errors
 /// If the machine was interrupted between two states, or the serialiser fails.
 pub fn save<M: Save, S: Serializer>(machine: &M, serializer: S) -> Result<S::Ok, S::Error> {
     let plan = M::PLAN;
     let recall = &Recall { plan, of: &|state| machine.memory(state) };
     if machine.is_interrupted() || recall.check().is_err() {
-        return Err(Error::custom(format_args!(
-            "cannot save `{}`: a panic or a dropped future interrupted it between two states",
-            plan.machine
-        )));
+        return Err(interrupted(plan));
     }
-    let is_listed = |state: usize| {
-        (plan.is_leaf(state) || plan.places[state].parts() > 0)
-            && machine.is_in(M::StateId::ALL[state - 1])
+    let records = || {
+        let is_listed = |state: &usize| plan.is_leaf(*state) || plan.places[*state].parts() > 0;
+        active(machine).filter(is_listed).map(|state| (state, Stored(machine, state)))
     };
-    let is_remembered = |state: usize| recall.in_full(state) != Memory::NONE;
-    let keeps_time =
-        plan.places.iter().any(|place| place.has_stopwatch || !place.timers.is_empty());
-    let (has_record, has_memory) = (plan.places[0].parts() > 0, plan.states().any(is_remembered));
+    let memories = || {
+        plan.memorable.iter().filter_map(|&state| {
+            let memory = recall.in_full(state);
+            (memory != Memory::NONE).then_some((state, Remembered(machine, state, memory)))
+        })
+    };
+    let (has_record, has_memory) = (plan.places[0].parts() > 0, memories().next().is_some());
 
-    let optional = count([keeps_time, has_record, has_memory, machine.has_deferred()]);
+    let optional = count([plan.keeps_time, has_record, has_memory, machine.has_deferred()]);
     let mut map = serializer.serialize_map(Some(2 + optional))?;
     map.serialize_entry("version", &VERSION)?;
-    if keeps_time {
+    if plan.keeps_time {
         map.serialize_entry("clock", plan.unit)?;
     }
     if has_record {
         map.serialize_entry("machine", &Stored(machine, 0))?;
     }
-    let stored = |state| Stored(machine, state);
-    map.serialize_entry("active", &ByPath { places: plan.places, has: is_listed, value: stored })?;
+    map.serialize_entry("active", &ByPath { places: plan.places, entries: records })?;
     if has_memory {
-        let value = |state| Remembered(machine, state, recall.in_full(state));
-        map.serialize_entry("memory", &ByPath { places: plan.places, has: is_remembered, value })?;
+        map.serialize_entry("memory", &ByPath { places: plan.places, entries: memories })?;
     }
     if machine.has_deferred() {
         machine.save_deferred(Writer { place: &plan.places[0], map: &mut map })?;
@@ -115,21 +113,49 @@ pub fn save<M: Save, S: Serializer>(machine: &M, serializer: S) -> Result<S::Ok,
     map.end()
 }
 
-/// A map from the paths of some states.
-struct ByPath<Has, Value> {
-    places: &'static [Place],
-    has: Has,
-    value: Value,
+/// The active states, in written order.
+fn active<M: Save>(machine: &M) -> impl Iterator<Item = usize> {
+    let (mut leaves, mut leaf, mut state) = (machine.leaves(), 0, 0);
+    core::iter::from_fn(move || {
+        if state == leaf {
+            leaf = leaves.next()?.index() + 1;
+        }
+        state = M::PLAN.outermost_after(state, leaf);
+        Some(state)
+    })
 }
 
-impl<Has: Fn(usize) -> bool, Value: Fn(usize) -> T, T: Serialize> Serialize for ByPath<Has, Value> {
+/// A map from the paths of some states.
+struct ByPath<Entries> {
+    places: &'static [Place],
+    entries: Entries,
+}
+
+impl<Entries: Fn() -> I, I: Iterator<Item = (usize, T)>, T: Serialize> Serialize
+    for ByPath<Entries>
+{
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let states = || (1..self.places.len()).filter(|state| (self.has)(*state));
-        let mut map = serializer.serialize_map(Some(states().count()))?;
-        for state in states() {
-            map.serialize_entry(self.places[state].path, &(self.value)(state))?;
+        let mut map = serializer.serialize_map(Some((self.entries)().count()))?;
+        for (state, value) in (self.entries)() {
+            map.serialize_entry(self.places[state].path, &value)?;
         }
         map.end()
+    }
+}
+
+struct Data<'a, M>(&'a M, usize);
+
+impl<M: Save> Serialize for Data<'_, M> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.save_data(self.1, serializer)
+    }
+}
+
+struct Arguments<'a, M>(&'a M, usize);
+
+impl<M: Save> Serialize for Arguments<'_, M> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.save_arguments(self.1, serializer)
     }
 }
 
@@ -139,6 +165,9 @@ impl<M: Save> Serialize for Stored<'_, M> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let place = &M::PLAN.places[self.1];
         let mut map = serializer.serialize_map(Some(place.parts()))?;
+        if place.has_data {
+            map.serialize_entry("data", &Checked(Data(self.0, self.1)))?;
+        }
         self.0.save_record(self.1, Writer { place, map: &mut map })?;
         map.end()
     }
@@ -160,7 +189,9 @@ impl<M: Save> Serialize for Remembered<'_, M> {
         if let Some(sibling) = previous {
             map.serialize_entry("previous", places[sibling].name())?;
         }
-        machine.save_arguments(state, Writer { place: &places[state], map: &mut map })?;
+        if has_arguments {
+            map.serialize_entry("arguments", &Checked(Arguments(machine, state)))?;
+        }
         map.end()
     }
 }

@@ -7,7 +7,7 @@ use core::fmt::{Display, Error};
 use serde_core::ser::{self, Serialize, Serializer};
 
 /// A value that cannot be serialised has none, and its own serialiser will say why.
-pub(super) fn of<T: Serialize + ?Sized>(value: &T) -> u32 {
+pub fn of<T: Serialize + ?Sized>(value: &T) -> u32 {
     value.serialize(Shape::EMPTY).unwrap_or(0)
 }
 

@@ -75,7 +75,7 @@ fn find_timer(timers: &[&str], name: &str) -> Option<usize> {
 
 /// Reads the timers of one state.
 pub(super) struct Timers<'a> {
-    pub plan: Plan,
+    pub plan: &'static Plan,
     pub place: &'static Place,
     pub found: &'a mut [Option<Timer>],
 }

@@ -1,0 +1,38 @@
+//! A set of states that needs no allocator, and passes over those outside it 64 at a time.
+
+const BITS: usize = u64::BITS as usize;
+
+/// How many words a set needs for this many states.
+#[must_use]
+pub const fn words_for(states: usize) -> usize {
+    states.div_ceil(BITS)
+}
+
+pub(super) struct Set<'a>(pub &'a mut [u64]);
+
+impl Set<'_> {
+    #[inline]
+    pub fn contains(&self, state: usize) -> bool {
+        self.0[state / BITS] >> (state % BITS) & 1 != 0
+    }
+
+    /// Whether it is new.
+    #[inline]
+    pub fn insert(&mut self, state: usize) -> bool {
+        let is_new = !self.contains(state);
+        self.0[state / BITS] |= 1 << (state % BITS);
+        is_new
+    }
+
+    /// The least member in `start..end`.
+    #[inline]
+    pub fn first_in(&self, mut start: usize, end: usize) -> Option<usize> {
+        while start < end {
+            match self.0[start / BITS] >> (start % BITS) {
+                0 => start = (start / BITS + 1) * BITS,
+                rest => return Some(start + rest.trailing_zeros() as usize).filter(|at| *at < end),
+            }
+        }
+        None
+    }
+}
