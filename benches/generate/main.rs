@@ -47,8 +47,7 @@ const KINDS: &[(&str, &[usize], Draw)] = &[
     ("embedded timers", &[5, 500], embedding::frames),
     ("async", &[5, 500], |rng, size| Subject::plain(&Chart::flat(rng, size).awaiting())),
     ("observer", &[5, 500], observer::draw),
-    // With 500 states, its release build takes many minutes.
-    ("saving", &[5], state_data::saved),
+    ("saving", &[5, 500], state_data::saved),
     ("typestate", &[5, 500], typestate::draw),
     ("update", &[5, 500], frames::update),
     ("advance", &[5, 500], frames::advance),

@@ -212,7 +212,7 @@ impl<'de, M: Load<'de, Value>, Value> Visitor<'de> for ByPath<'_, '_, 'de, M, Va
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
         let (plan, Self { loading, is_memory }) = (M::PLAN, self);
         let unknown = format_args!("cannot load `{}`: it has no state", plan.machine);
-        let find = |path: &str| plan.find(path.bytes());
+        let find = |path: &str| plan.find(path);
         while let Some(state) = map.next_key_seed(Lookup { unknown, find })? {
             let seen = if is_memory { &mut loading.remembered } else { &mut loading.recorded };
             if !seen.insert(state) {

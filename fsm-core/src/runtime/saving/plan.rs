@@ -1,5 +1,6 @@
 //! What saving knows about a chart. States go by number: the machine is 0, the rest follow as written.
 
+use core::cmp::Ordering;
 use core::fmt::{self, Display};
 
 use serde_core::de;
@@ -108,15 +109,22 @@ impl Plan {
         state
     }
 
-    pub(super) fn find(&self, path: impl Iterator<Item = u8> + Clone) -> Option<usize> {
-        let order = |state: &usize| self.places[*state].path.bytes().cmp(path.clone());
-        self.by_path.binary_search_by(order).ok().map(|index| self.by_path[index])
+    /// `order` compares a path with the one that is sought.
+    fn search(&self, order: impl Fn(&str) -> Ordering) -> Option<usize> {
+        let found = self.by_path.binary_search_by(|state| order(self.places[*state].path));
+        found.ok().map(|index| self.by_path[index])
+    }
+
+    pub(super) fn find(&self, path: &str) -> Option<usize> {
+        self.search(|other| other.cmp(path))
     }
 
     pub(super) fn child_named(&self, state: usize, name: &str) -> Option<usize> {
-        let prefix = if state == 0 { ["", ""] } else { [self.places[state].path, "::"] };
-        self.find(prefix.into_iter().flat_map(str::bytes).chain(name.bytes()))
-            .filter(|child| self.places[*child].parent == state)
+        let [parent, colons] = if state == 0 { ["", ""] } else { [self.places[state].path, "::"] };
+        self.search(|other| {
+            other.bytes().cmp(parent.bytes().chain(colons.bytes()).chain(name.bytes()))
+        })
+        .filter(|child| self.places[*child].parent == state)
     }
 
     /// Where a state is among the memorable ones.

@@ -36,3 +36,18 @@ impl Set<'_> {
         None
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{Set, words_for};
+
+    #[test]
+    fn members_are_found_across_words() {
+        let (members, mut set) = ([1, 63, 64, 192], Set(&mut [0; words_for(193)]));
+        assert!(members.iter().all(|member| set.insert(*member) && !set.insert(*member)));
+        for (start, end) in (0..=193).flat_map(|start| (0..=193).map(move |end| (start, end))) {
+            let least = members.into_iter().find(|member| (start..end).contains(member));
+            assert_eq!(set.first_in(start, end), least, "{start}..{end}");
+        }
+    }
+}
