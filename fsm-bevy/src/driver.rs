@@ -73,14 +73,10 @@ fn update_running<'s, W: Wiring>(
         (),
         #[inline(always)]
         |(), (owner, mut fsm, mut own)| {
+            // First, because a change tick written later would have the machine's state read twice.
+            let update = W::updater(step, Fetched { own: &mut own, shared });
             if fsm.get().is_some() {
-                let context = Fetched { own: &mut own, shared };
-                runner.run(
-                    &owner.0,
-                    &mut fsm,
-                    #[inline(always)]
-                    |machine| W::update(machine, step, context),
-                );
+                runner.run(&owner.0, &mut fsm, update);
             } else if fsm.is_waiting() {
                 cold_path();
                 waiting.push(owner.0);

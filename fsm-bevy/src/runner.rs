@@ -55,7 +55,8 @@ impl<W: Wiring> Runner<'_, '_, W> {
         let from = machine.state();
         let result = act(machine);
         let to = machine.state();
-        if to != from {
+        // In this order the optimiser drops the test from the paths that set no state.
+        if from != to {
             fsm.set_changed();
             self.announce(StateChanged { entity: *entity, from, to });
         }

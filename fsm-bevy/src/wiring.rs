@@ -38,11 +38,11 @@ pub trait Wiring: 'static {
         context: Fetched<Self::Context>,
     ) -> Option<Result<Self::Machine, Failure<Self>>>;
 
-    fn update(
-        machine: &mut Self::Machine,
+    /// Lends the context at once, which marks what is lent as changed, and updates a machine later.
+    fn updater(
         step: <Self::Machine as Machine>::Clock,
         context: Fetched<Self::Context>,
-    ) -> Result<(), Failure<Self>>;
+    ) -> impl FnOnce(&mut Self::Machine) -> Result<(), Failure<Self>>;
 
     fn handle(
         machine: &mut Self::Machine,
@@ -73,8 +73,10 @@ where
     }
 
     #[inline(always)]
-    fn update(machine: &mut M, step: M::Clock, context: Fetched<C>) -> Result<(), M::Error> {
-        machine.update(step, context.lend())
+    fn updater(step: M::Clock, context: Fetched<C>) -> impl FnOnce(&mut M) -> Result<(), M::Error> {
+        let context = context.lend();
+        #[inline(always)]
+        move |machine| machine.update(step, context)
     }
 
     #[inline]
