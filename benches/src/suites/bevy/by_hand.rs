@@ -16,24 +16,40 @@ enum Mood {
 #[derive(EntityEvent)]
 struct Hit(Entity);
 
-fn think(mut sheep: Query<(&mut Mood, &mut Body)>, player: Res<Player>, time: Res<Time>) {
+/// As an inlined function this costs the `for` loop four more instructions a sheep.
+macro_rules! think {
+    ($mood:ident, $body:ident, $player:ident, $dt:ident) => {{
+        match *$mood {
+            Mood::Stranger if $player.holds_wheat && $body.is_within(8.2, &$player) => {
+                *$mood = Mood::Friendly;
+            }
+            Mood::Stranger if $body.is_within(8.0, &$player) => *$mood = Mood::Fleeing,
+            Mood::Fleeing if !$body.is_within(20.0, &$player) => *$mood = Mood::Stranger,
+            _ => {}
+        }
+        match *$mood {
+            Mood::Stranger => {}
+            Mood::Friendly => $body.follow(&$player, $dt),
+            Mood::Fleeing => $body.run_from(&$player, $dt),
+        }
+    }};
+}
+
+fn in_a_loop(mut sheep: Query<(&mut Mood, &mut Body)>, player: Res<Player>, time: Res<Time>) {
     let dt = time.delta_secs();
     // Faster than `for_each`, whose closure rustc does not inline.
     for (mut mood, mut body) in &mut sheep {
-        match *mood {
-            Mood::Stranger if player.holds_wheat && body.is_within(8.2, &player) => {
-                *mood = Mood::Friendly;
-            }
-            Mood::Stranger if body.is_within(8.0, &player) => *mood = Mood::Fleeing,
-            Mood::Fleeing if !body.is_within(20.0, &player) => *mood = Mood::Stranger,
-            _ => {}
-        }
-        match *mood {
-            Mood::Stranger => {}
-            Mood::Friendly => body.follow(&player, dt),
-            Mood::Fleeing => body.run_from(&player, dt),
-        }
+        think!(mood, body, player, dt);
     }
+}
+
+fn in_a_fold(mut sheep: Query<(&mut Mood, &mut Body)>, player: Res<Player>, time: Res<Time>) {
+    let dt = time.delta_secs();
+    sheep.iter_mut().fold(
+        (),
+        #[inline(always)]
+        |(), (mut mood, mut body)| think!(mood, body, player, dt),
+    );
 }
 
 fn flinch(hit: On<Hit>, mut moods: Query<&mut Mood>) -> Result {
@@ -44,8 +60,17 @@ fn flinch(hit: On<Hit>, mut moods: Query<&mut Mood>) -> Result {
 struct ByHand(App, Vec<Entity>);
 
 pub fn flock(field: Field) -> impl Flock {
+    flock_with(field, in_a_loop)
+}
+
+/// Walks the tables as `fsm-bevy` does, which is faster than the usual `for`.
+pub fn tuned_flock(field: Field) -> impl Flock {
+    flock_with(field, in_a_fold)
+}
+
+fn flock_with<Marker>(field: Field, system: impl IntoSystem<(), (), Marker>) -> ByHand {
     let mut app = timed_app();
-    app.add_systems(Update, think).add_observer(flinch);
+    app.add_systems(Update, system).add_observer(flinch);
     let sheep = field.bodies().map(|body| app.world_mut().spawn((Mood::Stranger, body)).id());
     let sheep = sheep.collect();
     ByHand(app, sheep)

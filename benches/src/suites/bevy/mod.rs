@@ -19,6 +19,7 @@ pub fn run(bench: &mut Bench) {
             enter(contenders, "hand-written", field, by_hand::flock(field));
             enter(contenders, "fsm-bevy, `&mut Body`", field, chart::flock(field));
             enter(contenders, "fsm-bevy, `Mut<Body>`", field, chart::exact_flock(field));
+            enter(contenders, "hand-written, `fold`", field, by_hand::tuned_flock(field));
         });
 
         let frames = 8;
