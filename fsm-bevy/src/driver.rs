@@ -7,7 +7,7 @@ use core::hint::cold_path;
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryFilter;
-use bevy_ecs::system::{StaticSystemParam, SystemParam, SystemParamItem};
+use bevy_ecs::system::{StaticSystemParam, SystemParam};
 use bevy_time::Time;
 use fsm_core::{Clock, Machine};
 
@@ -20,6 +20,7 @@ use crate::{Context, Fsm, Warning};
 
 type Own<W> = <<W as Wiring>::Context as Context>::Own;
 type Shared<W> = <<W as Wiring>::Context as Context>::Shared;
+type Held<'h, 'w, 's, W> = <<W as Wiring>::Context as Context>::Held<'h, 'w, 's>;
 type Row<W> = (&'static Owner<<W as Wiring>::Machine>, &'static mut FsmOf<W>, Own<W>);
 
 #[derive(SystemParam)]
@@ -40,10 +41,11 @@ pub(crate) fn update<W: Wiring>(
         let name = W::Machine::CHART.name;
         return Err(format!("the clock of `{name}` needs Bevy's `TimePlugin`").into());
     };
-    let waiting = driver
-        .shared
-        .as_deref_mut()
-        .map(|shared| update_running(driver.ready.reborrow(), shared, &mut driver.runner, step));
+    // Holding a `ResMut` marks it as changed.
+    let shared = driver.shared.as_deref_mut().filter(|_| !driver.ready.is_empty());
+    let waiting = shared.map(|shared| {
+        update_running(driver.ready.reborrow(), W::Context::hold(shared), &mut driver.runner, step)
+    });
     for entity in waiting.into_iter().flatten() {
         driver.visit(entity, |runner, fsm, context| runner.start(entity, fsm, context));
     }
@@ -56,11 +58,12 @@ pub(crate) fn update<W: Wiring>(
 
 /// Returns those that have yet to start, which would slow this loop for all the others.
 ///
-/// As a function of its own it tells the optimiser that its parameters do not overlap.
+/// As a function of its own it tells the optimiser that its parameters do not overlap, so a
+/// resource that the chart reads can stay in registers from one entity to the next.
 #[inline(never)]
-fn update_running<'s, W: Wiring>(
+fn update_running<'h, 'w: 'h, 's: 'h, W: Wiring>(
     ready: Query<'_, 's, Row<W>>,
-    shared: &mut SystemParamItem<'_, 's, Shared<W>>,
+    mut held: Held<'h, 'w, 's, W>,
     runner: &mut Runner<W>,
     step: <W::Machine as Machine>::Clock,
 ) -> Vec<Entity> {
@@ -74,7 +77,7 @@ fn update_running<'s, W: Wiring>(
         #[inline(always)]
         |(), (owner, mut fsm, mut own)| {
             // First, because a change tick written later would have the machine's state read twice.
-            let update = W::updater(step, Fetched { own: &mut own, shared });
+            let update = W::updater(step, Fetched { own: &mut own, held: &mut held });
             if fsm.get().is_some() {
                 runner.run(&owner.0, &mut fsm, update);
             } else if fsm.is_waiting() {
@@ -139,7 +142,11 @@ impl<W: Wiring, F: QueryFilter> Driver<'_, '_, W, F> {
     ) -> bool {
         let Some(shared) = self.shared.as_deref_mut() else { return false };
         let Ok((_, mut fsm, mut own)) = self.ready.get_mut(entity) else { return false };
-        act(&mut self.runner, &mut fsm, Fetched { own: &mut own, shared });
+        act(
+            &mut self.runner,
+            &mut fsm,
+            Fetched { own: &mut own, held: &mut W::Context::hold(shared) },
+        );
         true
     }
 

@@ -5,7 +5,6 @@ use core::any::Any;
 
 use bevy_ecs::error::BevyError;
 use bevy_ecs::query::QueryItem;
-use bevy_ecs::system::SystemParamItem;
 use fsm_core::{Create, Machine, Run};
 
 use crate::component::{Fsm, Storable};
@@ -13,9 +12,9 @@ use crate::context::{Context, Lend};
 use crate::time::FrameClock;
 
 /// The context as Bevy has fetched it for one entity.
-pub struct Fetched<'a, 'e: 'a, 'w: 'a, 's: 'a, C: Context> {
+pub struct Fetched<'a, 'e: 'a, 'h: 'a, 'w: 'h, 's: 'h, C: Context> {
     pub own: &'a mut QueryItem<'e, 's, C::Own>,
-    pub shared: &'a mut SystemParamItem<'w, 's, C::Shared>,
+    pub held: &'a mut C::Held<'h, 'w, 's>,
 }
 
 pub(crate) type FsmOf<W> = Fsm<<W as Wiring>::Machine>;
@@ -89,15 +88,15 @@ where
     }
 }
 
-impl<'e, 'w, 's, C: Context> Fetched<'_, 'e, 'w, 's, C> {
-    pub fn reborrow(&mut self) -> Fetched<'_, 'e, 'w, 's, C> {
-        Fetched { own: self.own, shared: self.shared }
+impl<'e, 'h, 'w, 's, C: Context> Fetched<'_, 'e, 'h, 'w, 's, C> {
+    pub fn reborrow(&mut self) -> Fetched<'_, 'e, 'h, 'w, 's, C> {
+        Fetched { own: self.own, held: self.held }
     }
 }
 
-impl<'a, 'e, 'w, 's, C: Lend<'a, 'e, 'w, 's>> Fetched<'a, 'e, 'w, 's, C> {
+impl<'a, 'e, 'w, 's, C: Lend<'a, 'e, 'w, 's>> Fetched<'a, 'e, '_, 'w, 's, C> {
     #[inline]
     fn lend(self) -> C::Lent {
-        C::lend(self.own, self.shared)
+        C::lend(self.own, self.held)
     }
 }

@@ -104,6 +104,23 @@ fn mut_marks_a_component_as_changed_only_when_the_chart_writes_it() {
 }
 
 #[test]
+fn a_frame_marks_what_it_lends_to_write_only_while_there_is_a_machine() {
+    let mut app = house();
+    let log_changed = |app: &App| app.world().resource_ref::<Log>().last_changed();
+    let before = log_changed(&app);
+    app.update();
+    assert_eq!(log_changed(&app), before);
+
+    let lamp = app.spawn((Fsm::<Lamp>::new(), Bulb::default()));
+    let bulb_changed = |app: &mut App| app.entity(lamp).get_ref::<Bulb>().unwrap().last_changed();
+    app.update();
+    let (log, bulb) = (log_changed(&app), bulb_changed(&mut app));
+    app.update();
+    assert_ne!(log_changed(&app), log);
+    assert_ne!(bulb_changed(&mut app), bulb);
+}
+
+#[test]
 fn any_query_data_is_lent_and_a_chart_may_ask_for_a_trait() {
     trait Gust {
         fn strength(&self) -> u32;
