@@ -3,7 +3,9 @@
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, quote};
 use syn::Variant;
+use syn::spanned::Spanned;
 
+use super::diagnostics::located;
 use super::names::ident;
 use super::{Emitter, option};
 use crate::lower::Subject;
@@ -19,6 +21,14 @@ impl Emitter<'_> {
             }
             Events::Enum { ty, .. } | Events::Values(ty) => ty.to_token_stream(),
         }
+    }
+
+    /// Moves generated tokens to the type in `events: Type;`, to report there what it lacks.
+    pub(super) fn at_events(&self, tokens: TokenStream) -> TokenStream {
+        let (Events::Enum { ty, .. } | Events::Values(ty)) = &self.chart.events else {
+            return tokens;
+        };
+        located(tokens, ty.span())
     }
 
     pub(super) fn subject_type(&self, subject: Subject) -> TokenStream {
@@ -102,7 +112,7 @@ impl Emitter<'_> {
         }
         fields.extend(layout.has_defer.then(|| (ident("moved"), quote!(bool))));
         for state in chart.state_ids() {
-            let work = chart[state].embed.iter().map(|embed| self.of_child(embed, quote!(Work)));
+            let work = chart[state].embed.iter().map(|_| self.of_child(state, quote!(Work)));
             fields.extend(work.map(|work| (self.child_work(state), work)));
         }
         fields
@@ -119,18 +129,16 @@ impl Emitter<'_> {
 
     pub(super) fn work_types(&self) -> TokenStream {
         let (chart, names, conditions) = (self.chart, &self.names, self.conditions());
-        let private_enum = |name: &Ident, contents: TokenStream, variants: TokenStream| {
+        let private_enum = |name: &Ident, contents: &TokenStream, variants: &TokenStream| {
             let generics = self.generics_for(|| contents);
             let bounds = &generics.where_clause;
             quote!(#conditions #[allow(dead_code)] enum #name #generics #bounds { #variants })
         };
         let signals = &chart.signals;
         let signal = (!signals.is_empty())
-            .then(|| private_enum(&names.signal, field_types(signals), quote!(#(#signals,)*)));
-        let raised = self
-            .layout
-            .has_queue
-            .then(|| private_enum(&names.raised, self.raised_variants(), self.raised_variants()));
+            .then(|| private_enum(&names.signal, &field_types(signals), &quote!(#(#signals,)*)));
+        let variants = self.layout.has_queue.then(|| self.raised_variants());
+        let raised = variants.map(|variants| private_enum(&names.raised, &variants, &variants));
         let (fields, types): (Vec<_>, Vec<_>) = self.work_fields().into_iter().unzip();
         let work = (!fields.is_empty()).then(|| {
             let (vis, name, generics) =
@@ -152,7 +160,8 @@ impl Emitter<'_> {
                 }
             }
         });
-        quote!(#signal #raised #work)
+        let children = self.child_aliases();
+        quote!(#signal #raised #children #work)
     }
 }
 

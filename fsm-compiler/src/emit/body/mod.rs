@@ -8,8 +8,6 @@ mod scope;
 mod table;
 mod timers;
 
-use std::collections::BTreeSet;
-
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
@@ -207,12 +205,13 @@ impl Body<'_> {
                 ([quote!(&mut self,), self.argument_params(state)].into_iter().collect(), None)
             }
         };
-        // To rustc, code behind a rule that always runs reads nothing.
+        // To rustc, code behind a rule that always runs, or behind a `panic!`, reads nothing.
         let is_certain = |(rule, _): &(RuleId, _)| {
             matches!(e.chart[*rule].trigger, Trigger::Always | Trigger::Then | Trigger::Done(_))
                 && e.chart[*rule].is_unconditional()
         };
-        let may_shadow = any(ops, |op| matches!(op, Op::Try(arms) if arms.iter().any(is_certain)));
+        let may_shadow = effects.may_diverge
+            || any(ops, |op| matches!(op, Op::Try(arms) if arms.iter().any(is_certain)));
         let lent =
             effects.lent.iter().map(|(name, is_read)| e.lent_param(*name, *is_read && !may_shadow));
         let step = effects.ticks.then(|| quote!(step: #rt::Span,));
@@ -283,15 +282,16 @@ impl Body<'_> {
         .into_iter()
         .flatten()
         .collect();
-        let mut flags = BTreeSet::new();
-        visit(ops, &mut |op| match op {
-            Op::Set(flag, _) if !matches!(flag, Flag::Moved | Flag::Due) => {
-                flags.insert(*flag);
-            }
-            Op::Child(state, ChildCommand::Share | ChildCommand::Then, _) => {
-                flags.insert(Flag::ChildTook(*state));
-            }
-            _ => {}
+        let mut flags = Vec::new();
+        visit(ops, &mut |op| {
+            let flag = match op {
+                Op::Set(flag, _) if !matches!(flag, Flag::Moved | Flag::Due) => *flag,
+                Op::Child(state, ChildCommand::Share | ChildCommand::Then, _) => {
+                    Flag::ChildTook(*state)
+                }
+                _ => return,
+            };
+            flags.extend((!flags.contains(&flag)).then_some(flag));
         });
         let flags = flags.into_iter().map(|flag| self.flag(flag));
         locals.extend([quote!(#(let mut #flags = false;)*), self.staging_locals()]);

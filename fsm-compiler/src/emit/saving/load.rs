@@ -56,6 +56,7 @@ impl Emitter<'_> {
         let (value, load_value, assemble) =
             (self.value_type(&values), values.load(), self.assemble());
         let shape_of = if serializes { some(values.shape_of()) } else { none() };
+        let load_deferred = self.at_events(quote!(__saving::load_deferred(<Self as __saving::Planned>::PLAN, |saved: #saved_event| #unwrap, from)));
         let items = quote! {
             type Draft = (#(#types,)*);
             const BLANK: Self::Draft = (#(#blanks,)*);
@@ -64,7 +65,7 @@ impl Emitter<'_> {
                 #load_value
             }
             fn load_deferred<__D: __saving::Deserializer<'__de>>(draft: &mut Self::Draft, from: __D) -> ::core::result::Result<(), __D::Error> {
-                draft.1 = __saving::load_deferred(<Self as __saving::Planned>::PLAN, |saved: #saved_event| #unwrap, from)?;
+                draft.1 = #load_deferred?;
                 ::core::result::Result::Ok(())
             }
             fn keep_record(draft: &mut Self::Draft, state: usize, record: __saving::Record<'_, #value>) {
