@@ -43,11 +43,11 @@ impl<W: Wiring> Runner<'_, '_, W> {
         }
     }
 
-    /// Has the machine do something if it is running.
+    /// Has the machine do something if it is running. `entity` is read only if there is news.
     #[inline(always)]
     pub fn run(
         &mut self,
-        entity: Entity,
+        entity: &Entity,
         fsm: &mut Mut<FsmOf<W>>,
         act: impl FnOnce(&mut W::Machine) -> Result<(), Failure<W>>,
     ) {
@@ -55,12 +55,13 @@ impl<W: Wiring> Runner<'_, '_, W> {
         let from = machine.state();
         let result = act(machine);
         let to = machine.state();
-        if to != from {
+        // In this order the optimiser drops the test from the paths that set no state.
+        if from != to {
             fsm.set_changed();
-            self.announce(StateChanged { entity, from, to });
+            self.announce(StateChanged { entity: *entity, from, to });
         }
         if let Err(error) = result {
-            self.fail(entity, error);
+            self.fail(*entity, error);
         }
     }
 
