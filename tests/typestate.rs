@@ -140,3 +140,39 @@ fn data_payloads_context_generics_errors_and_async_combine() {
         assert_eq!(*log, ["hall: menu x3"]);
     });
 }
+
+/// Long enough for its `match` to be split into a method for each state.
+macro_rules! ladder {
+    ($($rung:ident)* ; $($next:ident)*) => {
+        fsm! {
+            #[fsm(typestate)]
+            machine Ladder {
+                context log: &mut Vec<&'static str>;
+                events { Up, Leap, Rest, Slip }
+
+                state Climbing {
+                    on Slip => Fallen;
+                    $(state $rung {
+                        exit { log.push(stringify!($rung)) }
+                        on Up => $next do { log.push("up") }
+                        on Leap => $next do { raise!(Up) }
+                        on Rest do { log.push("rest") }
+                    })*
+                }
+                final Fallen;
+            }
+        }
+    };
+}
+ladder!(
+    A B C D E F G H I J K L M N O P Q R S T U V W X Y Z Aa Bb Cc Dd Ee Ff Gg Hh Ii Jj Kk Ll Mm Nn;
+    B C D E F G H I J K L M N O P Q R S T U V W X Y Z Aa Bb Cc Dd Ee Ff Gg Hh Ii Jj Kk Ll Mm Nn A
+);
+
+#[test]
+fn in_a_long_chart_a_raised_event_meets_the_new_state() {
+    let log = &mut Vec::new();
+    let fourth: LadderD = LadderA::new(log).up(log).leap(log).rest(log);
+    assert!(fourth.slip(log).is_finished());
+    assert_eq!(*log, ["A", "up", "B", "C", "up", "rest", "D"]);
+}

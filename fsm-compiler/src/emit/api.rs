@@ -60,11 +60,16 @@ impl Emitter<'_> {
         Some(self.call(entry(&self.program?.entry)?, &receiver, first))
     }
 
+    /// Offers `event`, if the machine can be run.
+    pub(super) fn offer_to(&self, receiver: TokenStream) -> Option<TokenStream> {
+        let first = self.event_arguments(&receiver);
+        self.run(|entry| entry.handle, receiver, first)
+    }
+
     /// Offers `event`, and gives a `Handling`.
     pub(super) fn offer(&self) -> TokenStream {
         let rt = &self.rt;
-        self.run(|entry| entry.handle, quote!(self.), quote!(event,))
-            .unwrap_or_else(|| quote!(#rt::Handling::<_>::Unhandled(event)))
+        self.offer_to(quote!(self.)).unwrap_or_else(|| quote!(#rt::Handling::<_>::Unhandled(event)))
     }
 
     /// Statements that leave the new machine in `machine`.

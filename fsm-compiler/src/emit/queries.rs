@@ -39,9 +39,8 @@ impl Emitter<'_> {
     }
 
     /// What to match [`position_pattern`](Self::position_pattern) against.
-    pub(super) fn scrutinee(&self, zone: ZoneId) -> TokenStream {
-        let cell = self.cell(Cell::Position(zone));
-        if self.is_numbered(zone) { quote!(#cell as usize) } else { cell }
+    pub(super) fn scrutinee(&self, zone: ZoneId, position: TokenStream) -> TokenStream {
+        if self.is_numbered(zone) { quote!(#position as usize) } else { position }
     }
 
     /// Matches the positions of its zone at which a state is active.
@@ -102,7 +101,8 @@ impl Emitter<'_> {
             .filter(|_| !is_proof)
             .map_or_else(Vec::new, |parent| self.activity(parent));
         if zone.has_off || span.len() < zone.positions.len() {
-            let (cell, pattern) = (self.scrutinee(id), self.position_pattern(state));
+            let cell = self.scrutinee(id, self.cell(Cell::Position(id)));
+            let pattern = self.position_pattern(state);
             tests.push(quote!(::core::matches!(#cell, #pattern)));
         }
         tests

@@ -275,7 +275,7 @@ impl Views<'_> {
         name.set_span(name.span().located_at(kind.span()));
         let (vis, reveal) = (&chart.vis, self.reveal(leaf));
         let (work, event_type) = (e.new_work(), e.event_type());
-        let offer = e.run(|entry| entry.handle, quote!(machine.), quote!(event,)).into_iter();
+        let offer = e.offer_to(quote!(machine.)).into_iter();
         let docs = variant.attrs.iter().filter(|attr| attr.path().is_ident("doc"));
         let method = quote! {
             #(#docs)*

@@ -2,6 +2,7 @@
 
 mod children;
 mod entering;
+mod inlining;
 mod ops;
 mod rules;
 mod scope;
@@ -17,21 +18,11 @@ use super::diagnostics::{blaming, placed};
 use super::names::ident;
 use crate::lower::{
     BodyKind, ChildCommand, Flag, Op, Proc, ProcId, Program, Signature, Subject, Test, Value, any,
-    size, visit, visit_emitted,
+    visit, visit_emitted,
 };
 use crate::model::{ChoiceId, Code, Name, ROOT, RuleId, StateId, Trigger};
 
 use crate::syntax::is_certainly_lent;
-
-/// A pass of the poll up to this size is worth having twice in the machine code.
-const SMALL_POLL: usize = 200;
-/// Up to this many rules, each typestate method gets its own copy of them, to be folded down to one.
-const FEW_RULES: usize = 100;
-
-/// Inlining larger parts of a long `match` would make one function that is slow to optimise.
-const SMALL_PART: usize = 50;
-/// With more states than this, so would inlining the small parts.
-const HUGE: usize = 600;
 
 const TRANSITIONED: Value = Value::Picked(crate::lower::Outcome::Transitioned);
 
@@ -195,8 +186,9 @@ impl Body<'_> {
                     matches!(op, Op::Delegate(_) | Op::Child(_, ChildCommand::Hand, _))
                 })
                 .then(|| quote!(mut));
+                let view = self.is_given_state().then_some(&e.names.views[0]).into_iter();
                 (
-                    quote!(&mut self, #mutability #name: #ty,),
+                    quote!(&mut self, #mutability #name: #ty, #(#[allow(unused_variables)] state: #view,)*),
                     Some(quote!(#rt::Handling<#ty #never_full>)),
                 )
             }
@@ -236,30 +228,6 @@ impl Body<'_> {
         quote! {
             #inline
             #asyncness fn #name(#first #(#lent)* #step #polled #(work: &mut #work)*) #(-> #result)* { #locals #statements #tail }
-        }
-    }
-
-    /// To LLVM each arm of a wide `match` is cold, so unasked it inlines next to nothing there.
-    fn inlining(&self) -> TokenStream {
-        let Proc { signature, ops, effects, is_split_off, .. } = self.proc;
-        let is_small_pass = effects.polls
-            && *signature == Signature::Picks
-            && size(ops) <= SMALL_POLL
-            && self.program.polled <= 64;
-        // An observer's `match` folds away only where it is inlined, as it is in a part of its own.
-        let merges_parts = self.e.chart.states.len() <= HUGE && self.e.chart.observer.is_none();
-        let chart = self.e.chart;
-        let serves_views = chart.options.typestate.is_some()
-            && *signature == Signature::Offers(Subject::Event)
-            && chart.rules.len() <= FEW_RULES;
-        if serves_views && !effects.waits {
-            quote!(#[cfg_attr(not(debug_assertions), inline(always))])
-        } else if *is_split_off && size(ops) > SMALL_PART {
-            quote!(#[inline(never)])
-        } else if !effects.waits && (is_small_pass || (*is_split_off && merges_parts)) {
-            quote!(#[inline(always)])
-        } else {
-            quote!(#[inline])
         }
     }
 
@@ -344,13 +312,17 @@ impl Body<'_> {
 
     /// Calls a procedure, passing on the event, signal or error if it takes one.
     fn call(&self, proc: ProcId) -> TokenStream {
-        let subject = if let Signature::Offers(subject) = self.program[proc].signature {
-            Some(subject_name(subject))
-        } else {
-            None
+        let receiver = quote!(self.);
+        let first = match self.program[proc].signature {
+            Signature::Offers(Subject::Event) if self.is_given_state() => quote!(event, state,),
+            Signature::Offers(Subject::Event) => self.e.event_arguments(&receiver),
+            Signature::Offers(subject) => {
+                let subject = subject_name(subject);
+                quote!(#subject,)
+            }
+            _ => TokenStream::new(),
         };
-        let subject = subject.into_iter();
-        self.e.call(proc, &quote!(self.), quote!(#(#subject,)*))
+        self.e.call(proc, &receiver, first)
     }
 
     /// How long ago the timer that is being handled was due.

@@ -76,7 +76,7 @@ impl Body<'_> {
             Op::Switch(zone, arms) => {
                 let (ticks, others) = self.alike_ticks(*zone, arms);
                 let (cell, arms) =
-                    (e.scrutinee(*zone), self.arms(others, |state| e.position_pattern(*state)));
+                    (self.scrutinee(*zone), self.arms(others, |state| e.position_pattern(*state)));
                 quote!(match #cell { #ticks #arms _ => {} })
             }
             Op::If(test, ops) => {
@@ -233,6 +233,10 @@ impl Body<'_> {
         Some(syn::Lifetime::new(&name, Span::call_site()))
     }
 
+    pub(super) fn scrutinee(&self, zone: ZoneId) -> TokenStream {
+        self.e.scrutinee(zone, self.position(zone))
+    }
+
     /// Looks at the results of all the arms in one place.
     fn delegating_switch(&mut self, zone: ZoneId, arms: &[(StateId, Ops)]) -> TokenStream {
         let (e, missed) = (self.e, self.value(Value::Missed));
@@ -244,7 +248,7 @@ impl Body<'_> {
             });
             quote!(#pattern => #result,)
         });
-        let (arms, cell): (TokenStream, _) = (arms.collect(), e.scrutinee(zone));
+        let (arms, cell): (TokenStream, _) = (arms.collect(), self.scrutinee(zone));
         let check = self.return_unless_missed(&quote!(picked));
         quote!(let picked = match #cell { #arms _ => #missed }; #check)
     }

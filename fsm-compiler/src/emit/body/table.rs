@@ -22,7 +22,7 @@ impl Body<'_> {
             Literal::usize_unsuffixed(positions.len()),
         );
 
-        let names = e.chart.event_names();
+        let (names, position) = (e.chart.event_names(), self.position(table.zone));
         let kinds = e.chart.event_kinds().into_iter().enumerate().map(|(row, kind)| {
             let row = Literal::usize_unsuffixed(row);
             let Message::Event(index) = kind else { return quote!(_ => #row) };
@@ -69,7 +69,7 @@ impl Body<'_> {
             quote!(if mark == b'c' { #fallback } else #follow)
         };
         quote!({
-            let (row, column) = (match &event { #(#kinds,)* }, #place as usize);
+            let (row, column) = (match &event { #(#kinds,)* }, #position as usize);
             let mark = {
                 /// What each event does in each state: `t` a transition, `a` a rule without a target, `c` some code, `_` nothing.
                 const MARKS: &[[u8; #width]; #height] = &[#(*#marks),*];

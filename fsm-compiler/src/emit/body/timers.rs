@@ -150,7 +150,7 @@ impl Body<'_> {
             && let Some(offered) =
                 states.iter().map(|(_, ops)| numbers(ops)).collect::<Option<Vec<_>>>()
         {
-            let (guard, cell) = (self.ops(guard), e.scrutinee(*zone));
+            let (guard, cell) = (self.ops(guard), self.scrutinee(*zone));
             let states = states.iter().zip(offered).map(|((state, offers), offered)| {
                 let (pattern, offers) = (e.position_pattern(*state), self.nested(offers));
                 let fire = self.fire_earliest(offered.into_iter().map(|number| &arms[number]));
