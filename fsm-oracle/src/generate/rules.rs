@@ -72,8 +72,20 @@ impl Generator {
         }
         let odds = if matches!(rule.goal, Goal::Stay) { 50 } else { 0 };
         rule.block.extend(self.block(&place, self.style.blocks + odds));
+        self.keep_payload_for_goto(&rule.goal, &place);
         self.add_moves(&mut rule, &place);
         Some(rule)
+    }
+
+    /// A `goto` in an arm can disable its rule after the pattern has bound the payload.
+    fn keep_payload_for_goto(&mut self, goal: &Goal, place: &Place) {
+        let Goal::Match(_, arms) = goal else { return };
+        let has_goto = arms.iter().any(|arm| matches!(arm.goal, Goal::Goto(..)));
+        for &bound in &place.bound {
+            if has_goto && self.chart.variables[bound] == Variable::BoundToken {
+                self.chart.variables[bound] = Variable::BorrowedToken;
+            }
+        }
     }
 
     /// Whether what a rule does could set it off again within the same call, at no cost in fuel.
