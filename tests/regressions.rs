@@ -127,3 +127,28 @@ fn an_event_kept_after_the_last_transition_is_not_offered_again() {
     Till::new(&mut log).handle(TillEvent::Close, &mut log);
     assert_eq!(log, ["offered"]);
 }
+
+#[test]
+fn a_rule_that_moves_may_borrow_while_it_sets_histories_and_ways_back() {
+    fsm! {
+        #[allow(fsm::all)]
+        machine Courier {
+            events { Hand, Back }
+            let names: Vec<String> = vec!["Ada".to_owned()];
+
+            state Carrying {
+                let parcel: String = "lamp".to_owned();
+                on Hand if let Some(name) = names.first() move parcel => Giving(parcel + name);
+                on Back => previous;
+                region Legs { history Gait; state Walk; state Run; state Rest; }
+                region Arms { history Grip; state Left; state Right; }
+            }
+            state Giving(label: String) { on Back => previous; on Hand => Carrying; }
+        }
+    }
+    let mut courier = Courier::new();
+    courier.handle(CourierEvent::Hand);
+    assert_eq!(courier.as_giving().unwrap().label, "lampAda");
+    courier.handle(CourierEvent::Back);
+    assert_eq!(courier.as_carrying().unwrap().parcel, "lamp");
+}

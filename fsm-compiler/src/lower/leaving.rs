@@ -7,6 +7,15 @@ use super::lowering::{Lowering, when};
 use super::{BodyKind, Cell, ChildCommand, Observed, Op, Ops, Slot};
 use crate::model::{ChoiceId, End, ROOT, StateId, Unit};
 
+/// How one rule goes through the states that it leaves.
+#[derive(Clone, Copy)]
+pub struct Walk {
+    pub known: StateId,
+    /// Keeps the walk out of procedures, which borrow the whole machine, so that what a condition
+    /// has bound can stay borrowed.
+    pub inline: bool,
+}
+
 impl Lowering<'_> {
     /// As [`each_active_child`](Self::each_active_child), using what is known.
     fn active_children(
@@ -21,24 +30,33 @@ impl Lowering<'_> {
         }
     }
 
-    /// All the rules that leave a state with regions share one way out, or its size would be
-    /// theirs times the regions'.
-    fn known_within(&self, state: StateId, known: StateId) -> StateId {
-        if self.chart.is_parallel(state) { state } else { known }
-    }
-
-    /// `inline` keeps the bodies out of procedures that borrow the whole machine, so that what a
-    /// condition has bound can stay borrowed.
-    pub fn exit_unit(&mut self, unit: Unit, known: StateId, inline: bool) -> Ops {
-        match unit {
-            Unit::Inside(state) => self.exit_inside(state, known, inline),
-            Unit::Region(region) => self.exit(region, known, inline),
+    /// What `lower` gives for the inside of a state: spelled out, or else shared by all rules.
+    fn walk_inside(
+        &mut self,
+        verb: &'static str,
+        state: StateId,
+        walk: Walk,
+        lower: impl FnOnce(&mut Self, Walk) -> Ops,
+    ) -> Ops {
+        // Spelled out, a way through regions would grow with their number times the rules'.
+        if walk.inline || (self.chart.encloses(state, walk.known) && !self.chart.is_parallel(state))
+        {
+            lower(self, walk)
+        } else {
+            self.shared(verb, state, |this| lower(this, Walk { known: state, inline: false }))
         }
     }
 
-    pub fn exit(&mut self, state: StateId, known: StateId, inline: bool) -> Ops {
+    pub fn exit_unit(&mut self, unit: Unit, walk: Walk) -> Ops {
+        match unit {
+            Unit::Inside(state) => self.exit_inside(state, walk),
+            Unit::Region(region) => self.exit(region, walk),
+        }
+    }
+
+    pub fn exit(&mut self, state: StateId, walk: Walk) -> Ops {
         let own = &self.chart[state];
-        let mut ops = self.exit_inside(state, known, inline);
+        let mut ops = self.exit_inside(state, walk);
         ops.extend(own.embed.iter().map(|_| Op::Child(state, ChildCommand::Stop, Ops::new())));
         if state != ROOT {
             ops.extend(self.observe(Observed::Exit(state)));
@@ -47,50 +65,41 @@ impl Lowering<'_> {
         ops
     }
 
-    fn exit_inside(&mut self, state: StateId, known: StateId, inline: bool) -> Ops {
-        let known = if inline { known } else { self.known_within(state, known) };
-        let lower = |this: &mut Self| match this.chart.is_parallel(state) {
-            true => this.chart[state]
-                .children
-                .iter()
-                .rev()
-                .flat_map(|region| this.exit(*region, known, inline))
-                .collect(),
-            false => {
-                this.active_children(state, known, |this, child| this.exit(child, known, inline))
+    fn exit_inside(&mut self, state: StateId, walk: Walk) -> Ops {
+        self.walk_inside("exit_inside", state, walk, |this, walk| {
+            if this.chart.is_parallel(state) {
+                let regions = this.chart[state].children.iter().rev();
+                regions.flat_map(|region| this.exit(*region, walk)).collect()
+            } else {
+                this.active_children(state, walk.known, |this, child| this.exit(child, walk))
             }
-        };
-        if inline || self.chart.encloses(state, known) {
-            lower(self)
-        } else {
-            self.shared("exit_inside", state, lower)
-        }
+        })
     }
 
     /// Records what the histories among the states left will need, and sets ways back.
-    pub fn remember(&mut self, choice: ChoiceId) -> Ops {
-        let (chart, memory, known) = (self.chart, &self.layout.memory, self.chart[choice.0].state);
+    pub fn remember(&mut self, choice: ChoiceId, walk: Walk) -> Ops {
+        let (chart, memory) = (self.chart, &self.layout.memory);
         let mut ops = Ops::new();
         for unit in chart[choice].units.iter().filter(|_| !chart.histories.is_empty()) {
             ops.extend(match *unit {
-                Unit::Inside(state) => self.remember_histories_inside(state, known),
-                Unit::Region(region) => self.remember_state(region, known, false),
+                Unit::Inside(state) => self.remember_histories_inside(state, walk),
+                Unit::Region(region) => self.remember_state(region, walk, false),
             });
         }
         for state in memory.interrupters(chart, choice) {
             let parent = chart.parent_of(End::State(state));
             let lower = |this: &mut Self| {
-                this.active_children(parent, known, |this, from| {
+                this.active_children(parent, walk.known, |this, from| {
                     let mut ops = Ops::new();
                     if from != state && memory.is_returned_to(from) {
                         ops.extend(when(chart[from].arity > 0, || Op::SaveArguments(from)));
-                        ops.extend(this.remember_state(from, known, true));
+                        ops.extend(this.remember_state(from, walk, true));
                     }
                     ops.extend(when(from != state, || Op::Link { state, from }));
                     ops
                 })
             };
-            ops.extend(if chart.encloses(parent, known) {
+            ops.extend(if chart.encloses(parent, walk.known) {
                 lower(self)
             } else {
                 self.shared("interrupt_with", state, lower)
@@ -99,48 +108,38 @@ impl Lowering<'_> {
         ops
     }
 
-    fn remember_histories_inside(&mut self, state: StateId, known: StateId) -> Ops {
-        let known = self.known_within(state, known);
-        let lower = |this: &mut Self| {
-            this.active_children(state, known, |this, child| {
-                this.remember_state(child, known, false)
+    fn remember_histories_inside(&mut self, state: StateId, walk: Walk) -> Ops {
+        self.walk_inside("remember_inside", state, walk, |this, walk| {
+            this.active_children(state, walk.known, |this, child| {
+                this.remember_state(child, walk, false)
             })
-        };
-        if self.chart.encloses(state, known) {
-            lower(self)
-        } else {
-            self.shared("remember_inside", state, lower)
-        }
+        })
     }
 
     /// `deep` records all levels inside it; otherwise only what histories ask for.
-    fn remember_state(&mut self, state: StateId, known: StateId, deep: bool) -> Ops {
-        let (chart, known) = (self.chart, self.known_within(state, known));
+    fn remember_state(&mut self, state: StateId, walk: Walk, deep: bool) -> Ops {
+        let chart = self.chart;
         if !deep && chart[state].histories.is_empty() {
-            return self.remember_histories_inside(state, known);
+            return self.remember_histories_inside(state, walk);
         }
         // A shallow history shares its record with whatever restores all levels, so it keeps that whole.
         let deep = deep || self.layout.memory.is_restored_inside(state);
         let records = self.layout.memory.records_child(chart, state);
-        let lower = |this: &mut Self| {
+        let verb = if deep { "remember_all_of" } else { "remember" };
+        self.walk_inside(verb, state, walk, |this, walk| {
             let mut ops = when(records && chart.is_parallel(state), || {
                 Op::Record(Slot::Last(state), Some(state))
             });
-            ops.extend(this.active_children(state, known, |this, child| {
+            ops.extend(this.active_children(state, walk.known, |this, child| {
                 let mut ops = when(records && !chart.is_parallel(state), || {
                     Op::Record(Slot::Last(state), Some(child))
                 });
                 ops.extend(when(chart[child].arity > 0, || Op::SaveArguments(child)));
-                ops.extend(this.remember_state(child, known, deep));
+                ops.extend(this.remember_state(child, walk, deep));
                 ops
             }));
             ops
-        };
-        match (chart.encloses(state, known), deep) {
-            (true, _) => lower(self),
-            (false, true) => self.shared("remember_all_of", state, lower),
-            (false, false) => self.shared("remember", state, lower),
-        }
+        })
     }
 
     /// Drops what the states of a unit store, innermost first.

@@ -1,5 +1,6 @@
 //! The public operations, and the settling that follows each step.
 
+use super::leaving::Walk;
 use super::lowering::{Lowering, is_done, when};
 use super::select::Cause;
 use super::timers::if_due;
@@ -19,7 +20,7 @@ impl Lowering<'_> {
         let start = [self.begin_inside(ROOT, &[], None), self.settle.clone()].concat();
         let start = self.phase("begin", Signature::Plain, start);
         let handle = on_event.map(|on_event| self.handle(on_event));
-        let mut stop = self.exit(ROOT, ROOT, false);
+        let mut stop = self.exit(ROOT, Walk { known: ROOT, inline: false });
         stop.extend(when(self.layout.has_queue && !stop.is_empty(), || Op::Discard));
         let stop = self.operation("stop", stop, false);
         let (poll, act, then) = (self.poll(), self.act_phase(), self.then());

@@ -1,5 +1,6 @@
 //! One choice of one rule, from its first `exit` body to its last `enter`.
 
+use super::leaving::Walk;
 use super::lowering::{Lowering, when};
 use super::{Cell, Flag, Observed, Op, Ops, Outcome, Test};
 use crate::model::{ChoiceId, Goal, Name, RuleId, StateId};
@@ -18,18 +19,22 @@ pub struct Transition {
 impl Lowering<'_> {
     pub fn transition(&mut self, choice: ChoiceId) -> Transition {
         let (rule, units) = (&self.chart[choice.0], &self.chart[choice].units);
-        let known = rule.state;
-        let inline = rule.can_borrow();
-        let exits =
-            units.iter().map(|unit| (unit.state(), self.exit_unit(*unit, known, inline))).collect();
-        let (mut act, mut release) = (self.act(choice), self.remember(choice));
-        if !rule.moves.is_empty() {
+        let (known, inline, moves) = (rule.state, rule.can_borrow(), !rule.moves.is_empty());
+        let exits = units
+            .iter()
+            .map(|unit| (unit.state(), self.exit_unit(*unit, Walk { known, inline })))
+            .collect();
+        let mut act = self.act(choice);
+        let mut release = self.remember(choice, Walk { known, inline: inline && moves });
+        if moves {
             // A `move` takes the states apart, so they must be remembered first, except for the
-            // arguments that the rule could still change.
+            // arguments that the rule could still change. Ways back do not depend on them.
+            let links: Ops = release.extract_if(.., |op| matches!(op, Op::Link { .. })).collect();
             let (late, early): (Ops, Ops) = release.drain(..).partition(
                 |op| matches!(op, Op::SaveArguments(state) if self.names_data_of(choice, *state)),
             );
             act = [early, act, late].concat();
+            release = links;
         }
         release.extend(units.iter().rev().flat_map(|unit| self.release(*unit, known)));
         release.extend(when(self.layout.has_defer && !units.is_empty(), || {

@@ -40,7 +40,7 @@ fn has_no_conditions(chart: &Machine) -> bool {
 fn compare_with_runs(chart: &Machine, compiled: Option<Start>) -> Option<bool> {
     let allowed = allowed(&compile(&chart.declaration()), 1..chart.states.len())?;
     let (mut seen, mut is_exact) = (Sightings::default(), has_no_conditions(chart));
-    for run in 0..1_000 {
+    for run in 0..30_000 {
         if run >= 10 && (!is_exact || seen.configurations.len() >= allowed.len()) {
             break;
         }
