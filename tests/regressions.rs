@@ -152,3 +152,47 @@ fn a_rule_that_moves_may_borrow_while_it_sets_histories_and_ways_back() {
     courier.handle(CourierEvent::Back);
     assert_eq!(courier.as_carrying().unwrap().parcel, "lamp");
 }
+
+#[test]
+fn a_done_rule_may_match_on_the_arguments_of_its_final_and_then_use_them() {
+    fsm! {
+        #[allow(fsm::all)]
+        machine Game {
+            context best: &mut u32;
+            events { Score(u32) }
+
+            state Round {
+                done Won(points) => match *points {
+                    0..10 => Round,
+                    _ => Over do { *best = *points },
+                }
+                state Playing { exit { *best = 1 } on Score(points) => Won(points); }
+                final Won(points: u32);
+            }
+            final Over;
+        }
+    }
+    let mut best = 0;
+    Game::new(&mut best).handle(GameEvent::Score(12), &mut best);
+    assert_eq!(best, 12);
+}
+
+#[test]
+fn a_shadowed_rule_that_a_table_leaves_out_causes_no_warning() {
+    fsm! {
+        #[allow(fsm::all)]
+        machine Switch {
+            context log: &mut Log;
+            events { Left, Right }
+            on Left => Lit;
+
+            state Off { on Left | Right => Dim; }
+            state Dim { on Left | Right => Off; }
+            state Lit { enter { log.push("lit") } on Left | Right => Off; }
+        }
+    }
+    let mut log = Log::new();
+    let mut switch = Switch::new(&mut log);
+    switch.handle(SwitchEvent::Left, &mut log);
+    assert_eq!((switch.state(), log.len()), (SwitchState::Dim, 0));
+}

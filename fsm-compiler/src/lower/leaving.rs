@@ -1,7 +1,7 @@
 //! Leaving states: their `exit` bodies, what is remembered of them, and dropping what they store.
 //!
-//! Each walk is straight-line code along the path to `known`, the state whose rule is running,
-//! and asks the machine only about the rest.
+//! Each walk is straight-line code along the path to `known`, a state that the rule knows to be
+//! active, and asks the machine only about the rest.
 
 use super::lowering::{Lowering, when};
 use super::{BodyKind, Cell, ChildCommand, Observed, Op, Ops, Slot};

@@ -3,7 +3,7 @@
 use super::leaving::Walk;
 use super::lowering::{Lowering, when};
 use super::{Cell, Flag, Observed, Op, Ops, Outcome, Test};
-use crate::model::{ChoiceId, Goal, Name, RuleId, StateId};
+use crate::model::{ChoiceId, Ending, Goal, Name, RuleId, StateId, Trigger};
 
 /// The phases of a choice, kept apart so that several rules of one step can interleave them.
 pub struct Transition {
@@ -19,7 +19,12 @@ pub struct Transition {
 impl Lowering<'_> {
     pub fn transition(&mut self, choice: ChoiceId) -> Transition {
         let (rule, units) = (&self.chart[choice.0], &self.chart[choice].units);
-        let (known, inline, moves) = (rule.state, rule.can_borrow(), !rule.moves.is_empty());
+        let known = match &rule.trigger {
+            // Asking would conflict with a borrow of the final's arguments.
+            Trigger::Done(endings) if let [Ending::Own(ending)] = endings[..] => ending,
+            _ => rule.state,
+        };
+        let (inline, moves) = (rule.can_borrow(), !rule.moves.is_empty());
         let exits = units
             .iter()
             .map(|unit| (unit.state(), self.exit_unit(*unit, Walk { known, inline })))

@@ -198,12 +198,16 @@ impl Body<'_> {
             }
         };
         // To rustc, code behind a rule that always runs, or behind a `panic!`, reads nothing.
+        // A table leaves such rules out.
         let is_certain = |(rule, _): &(RuleId, _)| {
             matches!(e.chart[*rule].trigger, Trigger::Always | Trigger::Then | Trigger::Done(_))
                 && e.chart[*rule].is_unconditional()
         };
         let may_shadow = effects.may_diverge
-            || any(ops, |op| matches!(op, Op::Try(arms) if arms.iter().any(is_certain)));
+            || any(ops, |op| match op {
+                Op::Try(arms) => arms.iter().any(is_certain),
+                op => matches!(op, Op::Lookup(..)),
+            });
         let lent =
             effects.lent.iter().map(|(name, is_read)| e.lent_param(*name, *is_read && !may_shadow));
         let step = effects.ticks.then(|| quote!(step: #rt::Span,));
