@@ -263,3 +263,32 @@ fn generics_reach_events_data_and_context() {
     });
     assert_eq!(pairs, [(2, 3)]);
 }
+
+#[test]
+fn a_rule_may_borrow_the_machines_data_while_another_region_leaves_its_states() {
+    fsm! {
+        #[allow(fsm::all)]
+        machine Knight {
+            context log: &mut Vec<&'static str>;
+            events { Hit }
+            pub let shields: Vec<u8> = vec![3];
+
+            region Arms {
+                on Hit if let Some(shield) = shields.last_mut() do { *shield -= 1; log.push("block") }
+            }
+            region Legs {
+                state Moving {
+                    on Hit => Standing;
+                    state Walk { exit { log.push("stop") } }
+                    state Run { exit { log.push("skid") } }
+                    state Leap { exit { log.push("land") } }
+                }
+                state Standing;
+            }
+        }
+    }
+    let mut log = Vec::new();
+    let mut knight = Knight::new(&mut log);
+    knight.handle(KnightEvent::Hit, &mut log);
+    assert_eq!((knight.shields, log), (vec![2], vec!["stop", "block"]));
+}

@@ -10,7 +10,7 @@ use super::{
     ChildCommand, Flag, LARGE, Label, Observed, Op, Ops, Outcome, ProcId, Signature, Subject, Test,
     Value, ZoneId, any,
 };
-use crate::model::{ChoiceId, Goal, Message, ROOT, Rule, RuleId, StateId, Trigger};
+use crate::model::{ChoiceId, Goal, Message, Name, ROOT, Rule, RuleId, StateId, Trigger};
 
 /// What a step is for.
 #[derive(Clone, Copy, PartialEq)]
@@ -295,8 +295,18 @@ impl Lowering<'_> {
     fn commit(&mut self, staged: &[ChoiceId]) -> Ops {
         let (chart, layout) = (self.chart, self.layout);
         let zone_of = |choice: ChoiceId| layout.zone_of(chart[choice.0].state);
-        let mut ranked: Vec<(ChoiceId, Transition)> =
-            staged.iter().map(|choice| (*choice, self.transition(*choice))).collect();
+        // What one rule has borrowed from the machine is held while all of them leave.
+        let inline = staged.iter().any(|choice| {
+            let rule = &chart[choice.0];
+            let mut names = rule.tests().flat_map(|code| &code.uses);
+            rule.can_borrow() && names.any(|used| matches!(used.name, Name::Data(_)))
+        });
+        let mut ranked: Vec<(ChoiceId, Transition)> = staged
+            .iter()
+            .map(|choice| {
+                (*choice, self.transition(*choice, inline || chart[choice.0].can_borrow()))
+            })
+            .collect();
         ranked.sort_by_key(|(choice, _)| {
             let owner = layout[zone_of(*choice)].owner;
             (chart[owner].end, Reverse(owner))
