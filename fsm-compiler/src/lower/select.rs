@@ -28,6 +28,9 @@ struct Step {
     /// The embedded machines that share the step with other regions.
     sharing: Vec<StateId>,
     staged: Vec<ChoiceId>,
+    /// Whether a rule staged so far has bindings. They may borrow from the event or the machine,
+    /// which a procedure would take whole.
+    holds_bindings: bool,
 }
 
 impl Cause {
@@ -58,8 +61,15 @@ impl Lowering<'_> {
             Cause::Then => ("then", Signature::Picks),
         };
         let manners = self.manners(&self.rules_by_trigger(cause));
-        let mut step =
-            Step { cause, verb, signature, manners, sharing: Vec::new(), staged: Vec::new() };
+        let mut step = Step {
+            cause,
+            verb,
+            signature,
+            manners,
+            sharing: Vec::new(),
+            staged: Vec::new(),
+            holds_bindings: false,
+        };
         let is_event = cause == Cause::Subject(Subject::Event);
         let mut ops = match cause {
             Cause::Subject(Subject::Event) => self.observe(Observed::Event),
@@ -202,7 +212,7 @@ impl Lowering<'_> {
             if chart.states.len() <= LARGE {
                 below = level_by_level(below);
             }
-            self.split(step.verb, step.signature, below)
+            if step.holds_bindings { below } else { self.split(step.verb, step.signature, below) }
         };
         ops.extend(when(step.sharing.contains(&state), || {
             Op::If(Test::Flag(Flag::ChildTook(state)), vec![Op::Break(hidden)])
@@ -229,7 +239,7 @@ impl Lowering<'_> {
         if let (true, Some(parent)) = (can_hide, self.chart[owner].parent) {
             ops.push(Op::Set(Flag::Open(parent), true));
         } else if step.cause == Cause::Subject(Subject::Event) {
-            ops = self.tabulate(self.layout.zone_of(owner), ops);
+            ops = self.tabulate(self.layout.zone_of(owner), ops, !step.holds_bindings);
         }
         labelled(label, ops)
     }
@@ -273,6 +283,8 @@ impl Lowering<'_> {
             return ops;
         }
         step.staged.push(choice);
+        let rule = &self.chart[choice.0];
+        step.holds_bindings |= !rule.bindings.is_empty() || rule.can_borrow();
         let mut ops = vec![Op::Pick(choice), Op::Note(outcome)];
         if manner.is_contested && outcome == Outcome::Transitioned {
             ops = vec![Op::If(Test::Claim(self.zones_left(choice)), ops)];

@@ -56,7 +56,7 @@ enum Flow {
 
 impl Lowering<'_> {
     /// Wraps the operations that pick a zone's rules for an event in a lookup, if that is faster.
-    pub fn tabulate(&mut self, zone: ZoneId, ops: Ops) -> Ops {
+    pub fn tabulate(&mut self, zone: ZoneId, ops: Ops, may_split: bool) -> Ops {
         let (chart, positions) = (self.chart, &self.layout[zone].positions);
         let events = chart.event_kinds();
         let states = chart.subtree(self.layout[zone].owner);
@@ -110,8 +110,10 @@ impl Lowering<'_> {
                 needed.extend(rules.filter(|(_, rule)| rule.can_match(*event)).map(|(id, _)| id));
             }
         }
-        let fallback = self.only(&needed, &ops);
-        let fallback = self.split("on_event", Signature::Offers(Subject::Event), fallback);
+        let mut fallback = self.only(&needed, &ops);
+        if may_split {
+            fallback = self.split("on_event", Signature::Offers(Subject::Event), fallback);
+        }
         vec![Op::Lookup(Box::new(Table { zone, rows, fallback }), ops)]
     }
 
