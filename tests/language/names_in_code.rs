@@ -274,7 +274,10 @@ fn a_rule_may_borrow_the_machines_data_while_another_region_leaves_its_states() 
             pub let shields: Vec<u8> = vec![3];
 
             region Arms {
-                on Hit if let Some(shield) = shields.last_mut() do { *shield -= 1; log.push("block") }
+                on Hit if let Some(shield) = shields.last_mut() do {
+                    *shield -= 1;
+                    log.push("block")
+                }
             }
             region Legs {
                 state Moving {
