@@ -165,7 +165,7 @@ impl Layout {
     }
 
     /// The zones of some states, each once and in order.
-    pub fn zones_of(&self, states: &mut dyn Iterator<Item = StateId>) -> Vec<ZoneId> {
+    pub fn zones_of(&self, states: impl Iterator<Item = StateId>) -> Vec<ZoneId> {
         let mut zones: Vec<_> = states.map(|state| self.zone_of(state)).collect();
         zones.sort();
         zones.dedup();

@@ -103,7 +103,7 @@ impl<'a> Lowering<'a> {
         })
     }
 
-    pub fn call_unless_short(&mut self, verb: &str, state: StateId, ops: Ops) -> Ops {
+    fn call_unless_short(&mut self, verb: &str, state: StateId, ops: Ops) -> Ops {
         if size(&ops) <= SHORT
             && !any(&ops, |op| matches!(op, Op::Try(_) | Op::Act(_) | Op::Child(..)))
         {

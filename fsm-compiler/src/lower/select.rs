@@ -308,17 +308,13 @@ impl Lowering<'_> {
         let (chart, layout) = (self.chart, self.layout);
         let zone_of = |choice: ChoiceId| layout.zone_of(chart[choice.0].state);
         // What one rule has borrowed from the machine is held while all of them leave.
-        let inline = staged.iter().any(|choice| {
+        let has_borrower = staged.iter().any(|choice| {
             let rule = &chart[choice.0];
             let mut names = rule.tests().flat_map(|code| &code.uses);
             rule.can_borrow() && names.any(|used| matches!(used.name, Name::Data(_)))
         });
-        let mut ranked: Vec<(ChoiceId, Transition)> = staged
-            .iter()
-            .map(|choice| {
-                (*choice, self.transition(*choice, inline || chart[choice.0].can_borrow()))
-            })
-            .collect();
+        let mut ranked: Vec<(ChoiceId, Transition)> =
+            staged.iter().map(|choice| (*choice, self.transition(*choice, has_borrower))).collect();
         ranked.sort_by_key(|(choice, _)| {
             let owner = layout[zone_of(*choice)].owner;
             (chart[owner].end, Reverse(owner))

@@ -116,7 +116,7 @@ impl Lowering<'_> {
         };
         let region = chart.region_of(rule.state);
         for choice in chart.choices(id) {
-            let transition = self.transition(choice, rule.can_borrow());
+            let transition = self.transition(choice, false);
             let shows = |ops: &[Op]| self.effects(ops).is_observable;
             let units = &chart[choice].units;
             // Leaving a final can change whether a sibling region's final completes their parent.

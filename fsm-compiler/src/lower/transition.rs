@@ -17,15 +17,15 @@ pub struct Transition {
 }
 
 impl Lowering<'_> {
-    /// See [`Walk::inline`].
-    pub fn transition(&mut self, choice: ChoiceId, inline: bool) -> Transition {
+    /// `beside_borrower` says that another rule of the step holds a borrow of the machine.
+    pub fn transition(&mut self, choice: ChoiceId, beside_borrower: bool) -> Transition {
         let (rule, units) = (&self.chart[choice.0], &self.chart[choice].units);
         let known = match &rule.trigger {
             // Asking would conflict with a borrow of the final's arguments.
             Trigger::Done(endings) if let [Ending::Own(ending)] = endings[..] => ending,
             _ => rule.state,
         };
-        let moves = !rule.moves.is_empty();
+        let (inline, moves) = (beside_borrower || rule.can_borrow(), !rule.moves.is_empty());
         let exits = units
             .iter()
             .map(|unit| (unit.state(), self.exit_unit(*unit, Walk { known, inline })))
@@ -72,7 +72,7 @@ impl Lowering<'_> {
     /// A choice that is a step by itself.
     pub fn run(&mut self, choice: ChoiceId) -> Ops {
         let Transition { announce: mut ops, exits, act, release, entries } =
-            self.transition(choice, self.chart[choice.0].can_borrow());
+            self.transition(choice, false);
         ops.extend(exits.into_iter().rev().flat_map(|(_, ops)| ops).chain(act).chain(release));
         for op in entries.into_iter().flat_map(|(_, ops)| ops) {
             if let Op::SetPosition(state) = op

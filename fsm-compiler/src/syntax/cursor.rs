@@ -295,3 +295,10 @@ pub fn is_name(word: &str) -> bool {
     ];
     RESERVED.binary_search(&word).is_err() && !word.starts_with('$')
 }
+
+pub fn ends_with(tokens: &[TokenTree], symbol: &str) -> bool {
+    tokens
+        .len()
+        .checked_sub(symbol.len())
+        .is_some_and(|start| starts_with(&tokens[start..], symbol))
+}

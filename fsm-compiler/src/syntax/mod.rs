@@ -13,6 +13,7 @@ mod machine;
 mod pattern;
 mod repetition;
 mod rule;
+mod scanner;
 mod spelling;
 mod tree;
 mod types;

@@ -1,5 +1,14 @@
 //! Sets of bits that last for one frame or one step.
 
+/// Sets a bit, and tells whether it was clear.
+#[inline(always)]
+pub(super) fn mark(words: &mut [u64], index: usize) -> bool {
+    let (word, bit) = (&mut words[index / 64], 1 << (index % 64));
+    let was_clear = *word & bit == 0;
+    *word |= bit;
+    was_clear
+}
+
 /// The states that have been polled in this frame.
 pub struct Polled<const WORDS: usize>([u64; WORDS]);
 
@@ -13,10 +22,7 @@ impl<const WORDS: usize> Polled<WORDS> {
     /// Marks a state, and tells whether this is its first time.
     #[inline(always)]
     pub fn insert(&mut self, state: usize) -> bool {
-        let (word, bit) = (&mut self.0[state / 64], 1 << (state % 64));
-        let first = *word & bit == 0;
-        *word |= bit;
-        first
+        mark(&mut self.0, state)
     }
 }
 

@@ -215,7 +215,7 @@ impl Body<'_> {
         // A zone that has lost some of its data must be off, in case the rule panics.
         let others = e
             .layout
-            .zones_of(&mut needs.keys().copied())
+            .zones_of(needs.keys().copied())
             .into_iter()
             .map(Cell::Position)
             .filter(|cell| !needs.keys().any(|state| e.layout.cell_of(*state) == Some(*cell)))
@@ -274,8 +274,7 @@ impl Body<'_> {
 
     pub(super) fn staging_locals(&self) -> TokenStream {
         let (chart, none) = (self.e.chart, none());
-        let zones =
-            self.e.layout.zones_of(&mut self.staged.iter().map(|choice| chart[choice.0].state));
+        let zones = self.e.layout.zones_of(self.staged.iter().map(|choice| chart[choice.0].state));
         let picked = zones.into_iter().map(|zone| self.picked_local(zone));
         let carriers = self.staged.iter().flat_map(|choice| {
             let arguments =

@@ -1,5 +1,7 @@
 //! A set of states that needs no allocator, and passes over those outside it 64 at a time.
 
+use crate::runtime::marks::mark;
+
 const BITS: usize = u64::BITS as usize;
 
 /// How many words a set needs for this many states.
@@ -19,9 +21,7 @@ impl Set<'_> {
     /// Whether it is new.
     #[inline]
     pub fn insert(&mut self, state: usize) -> bool {
-        let is_new = !self.contains(state);
-        self.0[state / BITS] |= 1 << (state % BITS);
-        is_new
+        mark(self.0, state)
     }
 
     /// The least member in `start..end`.
