@@ -68,7 +68,7 @@ fn update_running<'h, 'w: 'h, 's: 'h, W: Wiring>(
     step: <W::Machine as Machine>::Clock,
 ) -> Vec<Entity> {
     // After this the optimiser drops each machine's own check.
-    step.check();
+    let step = step.checked();
     let mut waiting = Vec::new();
     // `fold` walks each table in a plain loop. `for_each` would too, but hides this closure in
     // another that is not inlined.

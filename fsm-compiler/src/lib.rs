@@ -45,6 +45,8 @@ pub struct Compiled {
     /// The words of whatever its errors have kept out of `chart`.
     left_out: BTreeSet<String>,
     typestate: Option<Successors>,
+    /// What `unhandled_event` leaves to rustc.
+    coverage: Vec<lint::Coverage>,
 }
 
 /// Compiles the contents of one `fsm! { … }`.
@@ -57,9 +59,10 @@ fn compile_for(charts: TokenStream, reader: Reader) -> Vec<Compiled> {
         let chart = machine.map(|machine| model::build(machine, &mut errors));
         chart.iter().for_each(|chart| check::check(chart, &mut errors));
         let program = chart.as_ref().filter(|_| !errors.has_errors()).map(lower::lower);
+        let mut coverage = Vec::new();
         if let (Some(chart), Some(program)) = (&chart, &program) {
             check::check_program(chart, program, &mut errors);
-            lint::check(chart, program, &mut errors);
+            coverage = lint::check(chart, program, &mut errors);
             // A proof can take seconds, and an editor expands at every keystroke.
             if reader == Reader::Rustc {
                 verify::check_claims(chart, program, &mut errors);
@@ -68,7 +71,14 @@ fn compile_for(charts: TokenStream, reader: Reader) -> Vec<Compiled> {
         let typestate =
             chart.as_ref().and_then(|chart| typestate(chart, program.as_ref(), &mut errors));
         errors.shown.sort_by_key(|diagnostic| diagnostic.site.start.start());
-        Compiled { chart, program, diagnostics: errors.shown, left_out: errors.left_out, typestate }
+        Compiled {
+            chart,
+            program,
+            diagnostics: errors.shown,
+            left_out: errors.left_out,
+            typestate,
+            coverage,
+        }
     });
     machines.collect()
 }

@@ -31,14 +31,17 @@ pub trait Clock: Copy + Debug + PartialOrd + Send + Sync + 'static {
     #[doc(hidden)]
     const UNIT: &'static str = "nanoseconds";
 
-    /// The length of a time step. Panics if it is negative, infinite or NaN.
+    /// The length of a time step; zero if it is negative. Panics if it is infinite or NaN.
     #[doc(hidden)]
     fn step(self) -> Span;
 
-    /// Only panics as `step` does. A loop over many machines can do this once for all of them.
+    /// The same time step, or zero if it is negative. Panics as `step` does.
     #[doc(hidden)]
     #[inline]
-    fn check(self) {}
+    #[must_use]
+    fn checked(self) -> Self {
+        self
+    }
 
     /// The length of a delay; zero if it is negative. Panics if it is NaN.
     #[doc(hidden)]
@@ -146,8 +149,13 @@ const F32_ROUNDING: f64 = f32::EPSILON as f64 / 2.0;
 
 impl Clock for f32 {
     #[inline]
-    fn check(self) {
-        f64::from(self).check();
+    fn checked(self) -> Self {
+        // Negative numbers and NaN have greater bits than infinity.
+        if self.to_bits() < Self::INFINITY.to_bits() {
+            self
+        } else {
+            zero_if_negative(self.into()) as f32
+        }
     }
     #[inline]
     fn step(self) -> Span {
@@ -176,10 +184,8 @@ impl Clock for f32 {
 
 impl Clock for f64 {
     #[inline]
-    fn check(self) {
-        if !(0.0..f64::INFINITY).contains(&self) {
-            refuse_step(self);
-        }
+    fn checked(self) -> Self {
+        if self.to_bits() < Self::INFINITY.to_bits() { self } else { zero_if_negative(self) }
     }
     #[inline]
     fn step(self) -> Span {
@@ -216,13 +222,19 @@ fn float_step(seconds: f64, scale: f64) -> Span {
 
 #[cold]
 fn unusual_step(seconds: f64, scale: f64) -> Span {
-    seconds.check();
-    (seconds * scale) as Span
+    (seconds.checked() * scale) as Span
+}
+
+/// The difference of two readings of a clock can come out just below zero.
+#[inline]
+fn zero_if_negative(seconds: f64) -> f64 {
+    core::hint::cold_path();
+    if seconds <= 0.0 { 0.0 } else { refuse_step(seconds) }
 }
 
 #[cold]
 fn refuse_step(seconds: f64) -> ! {
-    panic!("a time step must be finite and not negative, but this one is {seconds}")
+    panic!("a time step must be finite, but this one is {seconds}")
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@
 use core::fmt::Debug;
 
 use crate::clock::{NEVER, Span};
-use crate::runtime::{Command, Failure, Reply};
+use crate::runtime::{Command, Failure, Reply, check_usable};
 use crate::{Chart, Clock, Outcome, Refused, StateId};
 
 /// The event type of a machine that declares none.
@@ -57,14 +57,33 @@ pub trait Machine: Sized {
     /// Whether the machine has reached its end.
     #[inline]
     fn is_finished(&self) -> bool {
+        check_usable(self);
         self.ending().is_some()
     }
 
     /// The time until the next timer is due.
     #[inline]
     fn next_deadline(&self) -> Option<Self::Clock> {
-        let left = self.time_left();
+        check_usable(self);
+        let left = if self.has_unheard_end() { 0 } else { self.time_left() };
         (left != NEVER).then(|| Self::Clock::covering(left.max(0)))
+    }
+
+    /// Whether a panic or a dropped future has interrupted a call. Every other method then panics.
+    #[inline]
+    fn is_interrupted(&self) -> bool {
+        false
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    fn poison(&mut self) {}
+
+    /// Whether a machine inside it, at any depth, was finished from outside since the last call.
+    #[doc(hidden)]
+    #[inline]
+    fn has_unheard_end(&self) -> bool {
+        false
     }
 
     #[doc(hidden)]
@@ -104,6 +123,12 @@ macro_rules! operations {
             #[inline(always)]
             fn lend(context: Context) -> Context {
                 context
+            }
+
+            #[doc(hidden)]
+            #[inline(always)]
+            fn arguments(arguments: Arguments) -> Arguments {
+                arguments
             }
 
             #[doc(hidden)]

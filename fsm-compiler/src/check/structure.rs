@@ -117,7 +117,10 @@ fn check_trigger(chart: &Chart, rule: &Rule, errors: &mut Diagnostics) {
                 "add `error: YourError;` to the machine",
             );
         }
-        Trigger::Every(period) if period.time_literal() == Some(0) => {
+        Trigger::Every(period)
+            if period.time_literal() == Some(0)
+                || (period.delay_literal() == Some(0) && rule.is_unconditional()) =>
+        {
             errors.error(
                 period.source.site,
                 "the period of `every` must be more than zero",

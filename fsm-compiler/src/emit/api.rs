@@ -66,10 +66,23 @@ impl Emitter<'_> {
         self.run(|entry| entry.handle, receiver, first)
     }
 
-    /// Offers `event`, and gives a `Handling`.
+    /// Statements that run an entry point on `self`, and put `binding` before its result.
+    pub(super) fn run_to_end(
+        &self,
+        entry: impl Fn(&EntryPoints) -> Option<ProcId>,
+        binding: &TokenStream,
+    ) -> Option<TokenStream> {
+        self.poisoning_unless_ended(|receiver| {
+            self.run(entry, receiver, TokenStream::new()).map(|call| quote!(#binding #call;))
+        })
+    }
+
+    /// Statements that offer `event`, and bind its `Handling` to `offered`.
     pub(super) fn offer(&self) -> TokenStream {
         let rt = &self.rt;
-        self.offer_to(quote!(self.)).unwrap_or_else(|| quote!(#rt::Handling::<_>::Unhandled(event)))
+        let offer = |receiver| self.offer_to(receiver).map(|call| quote!(let offered = #call;));
+        self.poisoning_unless_ended(offer)
+            .unwrap_or_else(|| quote!(let offered = #rt::Handling::<_>::Unhandled(event);))
     }
 
     /// Statements that leave the new machine in `machine`.
@@ -89,13 +102,19 @@ impl Emitter<'_> {
 
     /// Checks the time step, and runs `update` or `advance`.
     pub(super) fn pass_time(&self, entry: impl Fn(&EntryPoints) -> Option<ProcId>) -> TokenStream {
-        let (rt, dt) = (&self.rt, self.names.step.iter());
-        let ticks = self.program.is_some_and(|program| {
-            entry(&program.entry).is_some_and(|id| program[id].effects.ticks)
+        let rt = &self.rt;
+        let effects =
+            self.program.and_then(|program| Some(&program[entry(&program.entry)?].effects));
+        let ticks = effects.is_some_and(|effects| effects.ticks);
+        let reads_step = effects.is_some_and(|effects| effects.lent.contains_key(&Name::Step));
+        let checks = self.names.step.iter().map(|dt| {
+            let length = ticks.then(|| quote!(let step = #rt::step::<Self>(#dt);));
+            let checked =
+                (reads_step || !ticks).then(|| quote!(let #dt = #rt::checked_step::<Self>(#dt);));
+            quote!(#length #checked)
         });
-        let check = if ticks { quote!(let step = #rt::step) } else { quote!(#rt::check_step) };
-        let call = self.run(entry, quote!(self.), TokenStream::new()).into_iter();
-        quote!(#(#check::<Self>(#dt);)* #(#call;)*)
+        let call = self.run_to_end(&entry, &TokenStream::new());
+        quote!(#(#checks)* #call)
     }
 
     pub(super) fn new_work(&self) -> Option<TokenStream> {
@@ -105,6 +124,7 @@ impl Emitter<'_> {
 
     fn operations(&self) -> Vec<Operation> {
         let (chart, fsm) = (self.chart, self.fsm);
+        let check = self.check_usable();
         let operation = |doc, name, params, statements| Operation {
             doc,
             name,
@@ -129,21 +149,16 @@ impl Emitter<'_> {
         if !matches!(chart.events, Events::None) {
             let (event, offer, view) = (self.event_type(), self.offer(), &self.names.views[0]);
             let handler = |doc, name| {
-                operation(
-                    doc,
-                    name,
-                    quote!(&mut self, event: #event,),
-                    quote!(let handling = #offer;),
-                )
+                operation(doc, name, quote!(&mut self, event: #event,), quote!(#check #offer))
             };
             operations.push(Operation {
                 result: quote!(#fsm::Outcome),
-                value: quote!(handling.outcome()),
+                value: quote!(offered.outcome()),
                 ..handler("Runs the rules that an event picks, and settles.", quote!(handle))
             });
             operations.push(Operation {
                 result: quote!(::core::result::Result<#fsm::Outcome, #fsm::Refused<#event, #view>>),
-                value: quote!(handling.or_refused(self)),
+                value: quote!(offered.or_refused(self)),
                 ..handler(
                     "As `handle`, but gives back an event that is neither handled nor kept.",
                     quote!(try_handle),
@@ -156,7 +171,7 @@ impl Emitter<'_> {
             doc,
             quote!(update),
             quote!(&mut self, #dt),
-            self.pass_time(|entry| entry.update),
+            check.iter().cloned().chain([self.pass_time(|entry| entry.update)]).collect(),
         ));
         if dt.is_some() {
             let doc = "Moves the clocks and fires the timers that are due, and nothing else.";
@@ -164,15 +179,17 @@ impl Emitter<'_> {
                 doc,
                 quote!(advance),
                 quote!(&mut self, #dt),
-                self.pass_time(|entry| entry.advance),
+                check.iter().cloned().chain([self.pass_time(|entry| entry.advance)]).collect(),
             ));
         }
         let stop = self.run(|entry| entry.stop, quote!(self.), TokenStream::new()).into_iter();
+        let rt = &self.rt;
+        let check = check.map(|_| quote!(#rt::check_usable(&self);));
         operations.push(operation(
             "Runs the `exit` bodies of the active states.",
             quote!(stop),
             quote!(mut self,),
-            quote!(#(#stop;)*),
+            quote!(#check #(#stop;)*),
         ));
         operations
     }
@@ -209,26 +226,27 @@ impl Emitter<'_> {
             (self.view_value(ZoneId(0)), self.is_in(), self.leaves(), self.is_finished());
         let types = chart.generics.type_params().map(|param| &param.ident);
         let captures = types.chain(chart.generics.const_params().map(|param| &param.ident));
+        let check = self.check_usable();
         let deadline = chart.clock.iter().map(|clock| option(&clock.ty));
         quote! {
             /// The active states, to `match` on.
             #[inline]
             #[must_use]
-            #vis fn state(&self) -> #view { #state }
+            #vis fn state(&self) -> #view { #check #state }
 
             /// Whether a state is active.
             #[inline]
             #[must_use]
-            #vis fn is_in(&self, id: #id) -> bool { #is_in }
+            #vis fn is_in(&self, id: #id) -> bool { #check #is_in }
 
             /// The active leaves, in written order.
             #[inline]
-            #vis fn leaves(&self) -> impl ::core::iter::Iterator<Item = #id> + use<#(#captures),*> { #leaves }
+            #vis fn leaves(&self) -> impl ::core::iter::Iterator<Item = #id> + use<#(#captures),*> { #check #leaves }
 
             /// Whether the machine has reached its end.
             #[inline]
             #[must_use]
-            #vis fn is_finished(&self) -> bool { #is_finished }
+            #vis fn is_finished(&self) -> bool { #check #is_finished }
 
             #(
                 /// The time until the next timer is due.
@@ -264,14 +282,25 @@ impl Emitter<'_> {
             self.part_type(state, part),
         );
         let (found, none) = (some(&field), none());
-        let forms = [(method.clone(), quote!(&)), (format_ident!("{method}_mut"), quote!(&mut))];
-        let methods = forms.into_iter().map(|(method, borrow)| {
+        // The host must be able to tell an end that it has heard of from one that is new.
+        let note_loan =
+            self.names.lent_children.get(&state).filter(|_| part == Part::Child).map(|lent| {
+                let has_finished = self.child_finished(state, None);
+                quote!(self.#lent |= !#has_finished;)
+            });
+        let check = self.check_usable();
+        let forms = [
+            (method.clone(), quote!(&), None),
+            (format_ident!("{method}_mut"), quote!(&mut), note_loan),
+        ];
+        let methods = forms.into_iter().map(|(method, borrow, note_loan)| {
             let result = option(quote!(#borrow #ty));
             quote! {
                 #[doc = #doc]
                 #[inline]
                 #[must_use]
                 #vis fn #method(#borrow self) -> #result {
+                    #check #note_loan
                     match #borrow #place { #variant { #field, .. } => #found, _ => #none }
                 }
             }

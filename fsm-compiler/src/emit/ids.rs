@@ -45,7 +45,7 @@ impl Emitter<'_> {
                 #conditions
                 impl ::core::fmt::#name for #id {
                     fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                        f.pad(Self::name(*self))
+                        f.pad(#fsm::StateId::name(*self))
                     }
                 }
             }
@@ -100,7 +100,7 @@ impl Emitter<'_> {
             impl ::core::str::FromStr for #id {
                 type Err = #fsm::UnknownState;
 
-                fn from_str(name: &str) -> ::core::result::Result<Self, Self::Err> {
+                fn from_str(name: &str) -> ::core::result::Result<Self, #fsm::UnknownState> {
                     #fsm::StateId::from_name(name)
                 }
             }

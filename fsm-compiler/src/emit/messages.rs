@@ -42,14 +42,11 @@ impl Emitter<'_> {
     }
 
     /// The enum that a message is a variant of.
-    pub(super) fn enum_of(&self, message: Message) -> Option<TokenStream> {
+    pub(super) fn enum_of(&self, message: Message) -> TokenStream {
         match (message, &self.chart.events) {
-            (Message::Signal(_), _) => Some(self.names.signal.to_token_stream()),
-            (Message::Event(_), Events::Enum { ty, .. }) => {
-                Some(crate::syntax::type_path(ty).to_token_stream())
-            }
-            (Message::Event(_), _) => Some(self.names.event.to_token_stream()),
-            (Message::AnyEvent, _) => None,
+            (Message::Signal(_), _) => self.names.signal.to_token_stream(),
+            (_, Events::Enum { ty, .. }) => crate::syntax::type_path(ty).to_token_stream(),
+            _ => self.names.event.to_token_stream(),
         }
     }
 
@@ -58,6 +55,12 @@ impl Emitter<'_> {
             return TokenStream::new();
         };
         let serde = self.event_derives(attrs);
+        // Deferred events are part of the machine, so they need its derives. Events that derive
+        // anything themselves may implement the rest by hand, and are left alone.
+        let derives_nothing = !attrs
+            .iter()
+            .any(|attr| ["derive", "cfg_attr"].iter().any(|name| attr.path().is_ident(name)));
+        let standard = self.storage_derives().filter(|_| self.layout.has_defer && derives_nothing);
         let attrs =
             self.documented(attrs, || format!("The events that [`{}`] handles.", self.label));
         let generics = self.generics_for(|| field_types(variants));
@@ -73,7 +76,7 @@ impl Emitter<'_> {
         });
         let (vis, name, bounds, conditions) =
             (&self.chart.vis, &self.names.event, &generics.where_clause, self.conditions());
-        quote!(#conditions #serde #attrs #[allow(dead_code)] #vis enum #name #generics #bounds { #(#variants,)* })
+        quote!(#conditions #standard #serde #attrs #[allow(dead_code)] #vis enum #name #generics #bounds { #(#variants,)* })
     }
 
     fn raised_variants(&self) -> TokenStream {

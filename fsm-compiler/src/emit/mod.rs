@@ -4,12 +4,14 @@
 //! generated variables. Users' names are bound with the token that declares them.
 
 mod api;
+mod assumptions;
 mod body;
 mod child_types;
 mod diagnostics;
 mod diagrams;
 mod generics;
 mod ids;
+mod interruption;
 mod messages;
 mod names;
 mod outline;
@@ -105,7 +107,11 @@ pub(crate) fn emit(compiled: &Compiled, fsm: &TokenStream, reader: Reader) -> To
         return [diagnostics, emitter.stand_in(compiled, cause)].into_iter().collect();
     }
     let behaviour = match program {
-        Some(program) => emitter.procs(program),
+        Some(program) => emitter
+            .assumptions(&compiled.coverage)
+            .into_iter()
+            .chain([emitter.procs(program)])
+            .collect(),
         None => emitter.outline(),
     };
     // To complete, rust-analyzer expands twice, with and without a word at the cursor, and needs
@@ -165,11 +171,6 @@ impl Emitter<'_> {
             && !attrs.iter().any(|attr| attr.path().is_ident("doc"));
         let doc = is_missing.then(|| format!(" {}", otherwise())).into_iter();
         quote!(#(#[doc = #doc])* #(#attrs)*)
-    }
-
-    fn interrupted(&self) -> TokenStream {
-        let Self { rt, label, .. } = self;
-        quote!(#rt::interrupted(#label))
     }
 }
 

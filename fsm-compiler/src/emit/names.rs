@@ -37,6 +37,8 @@ pub struct Names {
     pub slots: BTreeMap<Slot, Ident>,
     /// The field and the struct that keep a state's arguments for histories and `previous`.
     pub saved: BTreeMap<StateId, (Ident, Ident)>,
+    /// For each state that can outlive its embedded machine, the flag that `as_…_mut()` sets.
+    pub lent_children: BTreeMap<StateId, Ident>,
     /// Indexed by procedure.
     pub procs: Vec<Ident>,
     /// What each piece of context is passed as: its own name, unless some pattern hides that.
@@ -163,6 +165,11 @@ impl Names {
             }));
         }
 
+        let outliving = chart.state_ids().filter(|state| chart.outlives_its_child(*state));
+        let lent_children = outliving
+            .map(|state| (state, fields.ident(&format!("has_lent_{}", states[state.0].snake))))
+            .collect();
+
         let hidden = hidden_names(chart);
         let passed_as = |name: &Ident| {
             if hidden.contains(&unraw(name)) {
@@ -190,6 +197,7 @@ impl Names {
             cells,
             slots,
             saved,
+            lent_children,
         }
     }
 
@@ -278,7 +286,11 @@ fn hidden_names(chart: &Chart) -> HashSet<String> {
     let bound = chart.rules.iter().flat_map(|rule| {
         let of_arms =
             rule.choices.iter().flat_map(|choice| &choice.arm).flat_map(|arm| &arm.bindings);
-        rule.bindings.iter().chain(of_arms).chain(rule.aliases.iter().map(|(alias, _)| alias))
+        rule.bindings
+            .iter()
+            .chain(of_arms)
+            .map(|binding| &binding.name)
+            .chain(rule.aliases.iter().map(|(alias, _)| alias))
     });
     bound.map(unraw).collect()
 }

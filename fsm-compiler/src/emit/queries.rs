@@ -9,9 +9,38 @@ use crate::model::{ROOT, StateId};
 
 impl Emitter<'_> {
     /// `self.legs`
-    pub(super) fn cell(&self, cell: Cell) -> TokenStream {
+    pub(super) fn cell_field(&self, cell: Cell) -> TokenStream {
         let (field, _) = &self.names.cells[&cell];
         quote!(self.#field)
+    }
+
+    /// Whether a cell is inside a `Poisonable`.
+    pub(super) fn is_wrapped(&self, cell: Cell) -> bool {
+        matches!(cell, Cell::Position(zone) if self.layout[zone].is_wrapped)
+    }
+
+    /// What a cell holds. Unless it is wrapped, this is a place that can be borrowed.
+    pub(super) fn cell(&self, cell: Cell) -> TokenStream {
+        self.cell_in(&quote!(self.), cell)
+    }
+
+    /// As [`cell`](Self::cell), in the machine that `receiver` names. That ends in `.`.
+    pub(super) fn cell_in(&self, receiver: &TokenStream, cell: Cell) -> TokenStream {
+        let (field, _) = &self.names.cells[&cell];
+        let get = self.is_wrapped(cell).then(|| quote!(.get()));
+        quote!(#receiver #field #get)
+    }
+
+    /// A statement that puts a value in a cell.
+    pub(super) fn set_cell(&self, cell: Cell, value: &TokenStream) -> TokenStream {
+        let field = self.cell_field(cell);
+        if self.is_wrapped(cell) { quote!(#field.set(#value);) } else { quote!(#field = #value;) }
+    }
+
+    /// A value of a cell as the machine's field holds it.
+    pub(super) fn wrapped(&self, cell: Cell, value: TokenStream) -> TokenStream {
+        let rt = &self.rt;
+        if self.is_wrapped(cell) { quote!(#rt::Poisonable::new(#value)) } else { value }
     }
 
     /// `SoldierLegsPosition::Chase`
@@ -140,6 +169,7 @@ impl Emitter<'_> {
                 quote!(#(#tests)||*)
             }
             Test::ChildFinished(state, rule) => self.child_finished(*state, *rule),
+            Test::ChildEndUnheard(state) => self.child_end_unheard(*state),
             test => other(test),
         }
     }
@@ -230,30 +260,9 @@ impl Emitter<'_> {
         quote!(::core::iter::Iterator::flatten(::core::iter::IntoIterator::into_iter([#(#leaves),*])))
     }
 
-    /// Calls the method that refuses an interrupted machine, if it can be one.
-    pub(super) fn check_whole(&self) -> Option<TokenStream> {
-        let method = self.names.about("check", ROOT);
-        self.layout.zones.iter().any(|zone| zone.has_off).then(|| quote!(self.#method();))
-    }
-
-    /// Whether an active zone is between two positions.
-    pub(super) fn is_interrupted(&self) -> TokenStream {
-        let layout = self.layout;
-        let broken = layout.zone_ids().filter(|zone| layout[*zone].has_off).map(|zone| {
-            let (mut tests, cell, off) = (
-                self.zone_activity(zone),
-                self.cell(Cell::Position(zone)),
-                self.blank(Cell::Position(zone)),
-            );
-            tests.push(quote!(::core::matches!(#cell, #off)));
-            all(tests)
-        });
-        let broken: Vec<_> = broken.collect();
-        if broken.is_empty() { quote!(false) } else { quote!(#(#broken)||*) }
-    }
-
     pub(super) fn private_queries(&self) -> TokenStream {
-        let (layout, id, interrupted) = (self.layout, &self.names.id, self.interrupted());
+        let layout = self.layout;
+        let id = &self.names.id;
         let positions =
             self.zones_with_ids().filter(|zone| layout[*zone].is_stored()).map(|zone| {
                 let (method, value) = (
@@ -262,10 +271,6 @@ impl Emitter<'_> {
                 );
                 quote!(#[inline] fn #method(&self) -> #id { #value })
             });
-        let check = self.check_whole().map(|_| {
-            let (method, broken) = (self.names.about("check", ROOT), self.is_interrupted());
-            quote!(#[inline(always)] fn #method(&self) { if #broken { #interrupted } })
-        });
         let ways_back = self.names.slots.iter().filter_map(|(slot, field)| {
             let Slot::Back(state) = slot else { return None };
             let state = self.id_of(*state);
@@ -276,7 +281,7 @@ impl Emitter<'_> {
             let (method, result, none) = (self.names.about("way_back_in", ROOT), option(id), none());
             quote!(#[inline] fn #method(&self, state: #id) -> #result { match state { #(#ways_back,)* _ => #none } })
         });
-        quote!(#(#positions)* #check #way_back)
+        quote!(#(#positions)* #way_back)
     }
 }
 

@@ -21,7 +21,15 @@ impl Emitter<'_> {
         let fields = self.machine_fields();
         let marker = self.marker_type(&fields).into_iter();
         let marker_name = &self.names.marker;
+        // These derives are written by hand, so their imports might look unused.
+        let own = &chart.derives;
+        let replaced = [&own.default, &own.serialize, &own.deserialize].into_iter().flatten();
+        let conditions = self.conditions();
+        let imports = replaced.map(
+            |path| quote!(#conditions #[allow(unused_imports)] const _: () = { use #path as _; };),
+        );
         quote! {
+            #(#imports)*
             #doc #derives #other #(#attrs)*
             #[allow(dead_code)]
             #vis struct #name #generics #bounds { #fields #(#marker_name: #marker,)* }
@@ -33,7 +41,11 @@ impl Emitter<'_> {
         let data =
             chart[ROOT].data.iter().map(|data| self.data_field(*data, &chart[*data].field.vis));
         let parts = self.part_fields(ROOT);
-        let cells = names.cells.iter().map(|(cell, (field, _))| (field, self.cell_type(*cell)));
+        let cells = names.cells.iter().map(|(cell, (field, _))| {
+            let ty = self.cell_type(*cell);
+            (field, if self.is_wrapped(*cell) { quote!(#rt::Poisonable<#ty>) } else { ty })
+        });
+        let lent = names.lent_children.values().map(|field| (field, quote!(bool)));
         let slots = names.slots.values().map(|field| (field, option(&names.id)));
         let saved = names
             .saved
@@ -44,7 +56,7 @@ impl Emitter<'_> {
         let deferred =
             self.layout.has_defer.then(|| (&names.deferred, quote!(#rt::Kept<#event, #capacity>)));
         let (fields, types): (Vec<_>, Vec<_>) =
-            cells.chain(slots).chain(saved).chain(deferred).unzip();
+            cells.chain(slots).chain(saved).chain(lent).chain(deferred).unzip();
         quote!(#(#data,)* #parts #(#fields: #types,)*)
     }
 
@@ -55,7 +67,11 @@ impl Emitter<'_> {
         cell: impl Fn(Cell) -> TokenStream,
     ) -> TokenStream {
         let (names, rt) = (&self.names, &self.rt);
-        let cells = names.cells.iter().map(|(which, (field, _))| (field, cell(*which)));
+        let cells = names
+            .cells
+            .iter()
+            .map(|(which, (field, _))| (field, self.wrapped(*which, cell(*which))));
+        let lent = names.lent_children.values().map(|field| (field, quote!(false)));
         let saved = names.saved.values().map(|(field, _)| field);
         let memory = names.slots.values().chain(saved).map(|field| (field, none()));
         let deferred = self.layout.has_defer.then(|| (&names.deferred, quote!(#rt::Kept::EMPTY)));
@@ -63,7 +79,7 @@ impl Emitter<'_> {
             && self.marker_type(&self.machine_fields()).is_some();
         let marker = has_marker.then(|| (&names.marker, quote!(::core::marker::PhantomData)));
         let (fields, values): (Vec<_>, Vec<_>) =
-            cells.chain(memory).chain(deferred).chain(marker).unzip();
+            cells.chain(memory).chain(lent).chain(deferred).chain(marker).unzip();
         quote!(Self { #own #(#fields: #values,)* })
     }
 
@@ -180,6 +196,13 @@ impl Emitter<'_> {
         });
         let (conditions, derives, bounds) =
             (self.conditions(), self.storage_derives(), &generics.where_clause);
+        // A wrapped position is read by value, so it is `Copy` like the views.
+        let derives = if self.is_wrapped(cell) {
+            let plain = self.plain_derives();
+            Some(quote!(#plain #[derive(Debug)]))
+        } else {
+            derives
+        };
         quote!(#conditions #derives #[allow(dead_code)] enum #name #generics #bounds { #(#variants,)* #off })
     }
 }

@@ -102,6 +102,8 @@ impl Emitter<'_> {
         };
         let earliest =
             self.run(|entry| entry.earliest, quote!(self.), TokenStream::new()).into_iter();
+        let interruption = self.interruption_methods();
+        let unheard = self.unheard_end_method();
         let items = quote! {
             type Event = #event;
             type State = #view;
@@ -120,6 +122,8 @@ impl Emitter<'_> {
             #[inline]
             fn leaves(&self) -> impl ::core::iter::Iterator<Item = #id> { Self::leaves(self) }
             #(#[inline] fn time_left(&self) -> #rt::Span { #earliest.left })*
+            #interruption
+            #unheard
         };
         self.implement_trait(&quote!(#fsm::Machine), &[], &items)
     }
@@ -146,7 +150,7 @@ impl Emitter<'_> {
         let failure = if chart.error.is_some() { quote!(work.error.take()) } else { quote!(()) };
         let (work, start, commands) = (self.new_work(), self.start(), self.commands());
         let (late, check) =
-            (self.layout.keeps_time.then(|| quote!(work.late = late;)), self.check_whole());
+            (self.layout.keeps_time.then(|| quote!(work.late = late;)), self.check_usable());
         let due = if self.layout.keeps_time { quote!(work.due) } else { quote!(false) };
         let start = quote! {
             #[inline]
@@ -183,25 +187,23 @@ impl Emitter<'_> {
     fn commands(&self) -> TokenStream {
         let (rt, offer) = (&self.rt, self.offer());
         let dt = self.names.step.as_ref().map_or_else(|| quote!(()), ToTokens::to_token_stream);
-        let run = |entry: fn(&EntryPoints) -> Option<ProcId>| {
-            self.run(entry, quote!(self.), TokenStream::new())
-        };
+        let run =
+            |entry: fn(&EntryPoints) -> Option<ProcId>| self.run_to_end(entry, &TokenStream::new());
+        let then = self.run_to_end(|entry| entry.then, &quote!(let ran =));
         let pass_time = |entry: fn(&EntryPoints) -> Option<ProcId>| {
             Some(self.pass_time(entry)).filter(|statements| !statements.is_empty())
         };
         let commands = [
-            (quote!(Handle(event)), Some(quote!(handling = #offer.named()))),
+            (quote!(Handle(event)), Some(quote!(#offer handling = offered.named();))),
             (quote!(Update(#dt)), pass_time(|entry| entry.update)),
             (quote!(Advance(#dt)), pass_time(|entry| entry.advance)),
             (quote!(Stop), run(|entry| entry.stop)),
+            (quote!(CatchUp), run(|entry| entry.catch_up)),
             (quote!(Poll(#dt)), run(|entry| entry.poll)),
             (quote!(Act(#dt, step)), run(|entry| entry.act)),
-            (
-                quote!(Then(#dt)),
-                run(|entry| entry.then).map(|then| quote!(handling = #rt::Handling::ran(#then))),
-            ),
+            (quote!(Then(#dt)), then.map(|then| quote!(#then handling = #rt::Handling::ran(ran);))),
             (quote!(Tick(step)), run(|entry| entry.tick)),
-            (quote!(FireTimer), run(|entry| entry.fire).map(|fire| quote!(#fire;))),
+            (quote!(FireTimer), run(|entry| entry.fire)),
         ];
         commands
             .into_iter()

@@ -130,7 +130,7 @@ impl Views<'_> {
         let head = self.head(&doc, &quote!(struct), &name);
         let (field, owned, borrowed) = if self.is_bare {
             let position = e.names.cells.get(&POSITION).map(|(field, _)| {
-                let variant = e.variant(POSITION, leaf);
+                let variant = e.wrapped(POSITION, e.variant(POSITION, leaf));
                 quote!(#field: #variant)
             });
             (quote!(()), quote!(#plain { #position }), quote!(const { &#plain { #position } }))
@@ -302,7 +302,10 @@ impl Views<'_> {
         let (rt, label, position) = (&e.rt, &e.label, e.position_pattern(leaf));
         Some(match e.layout.zones[0].has_off {
             true => quote!(let #position = machine.#field else { #rt::unforeseen(#label) };),
-            false => quote!(machine.#field = #position;),
+            false => {
+                let position = e.wrapped(POSITION, e.variant(POSITION, leaf));
+                quote!(machine.#field = #position;)
+            }
         })
     }
 }

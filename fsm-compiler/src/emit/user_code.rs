@@ -8,13 +8,13 @@ use super::Emitter;
 use super::diagnostics::blaming;
 use crate::Reader;
 use crate::lower::Subject;
-use crate::model::{Code, Helper, Message, Rule, Trigger};
-use crate::syntax::{self, Alternative, Piece, Shape, type_name, type_path, unraw};
+use crate::model::{Code, ErrorMatcher, Helper, Matcher, Message, Rule, Trigger};
+use crate::syntax::{self, Alternative, Piece, Shape, type_path};
 
 impl Emitter<'_> {
     /// The tokens of an expression, or of the statements of a block.
     pub(super) fn spliced(&self, code: &Code) -> TokenStream {
-        if code.helpers.is_empty() {
+        if code.source.pieces.iter().all(|piece| matches!(piece, Piece::Plain(_))) {
             code.source.tokens.clone()
         } else {
             self.pieces(code, &code.source.pieces)
@@ -26,7 +26,7 @@ impl Emitter<'_> {
         let value = self.spliced(code);
         let ends_statement_early = match code.source.pieces.first() {
             Some(Piece::Plain(TokenTree::Ident(word))) => {
-                ["if", "match", "unsafe", "loop"].iter().any(|keyword| word == keyword)
+                ["if", "match", "unsafe", "loop", "const"].iter().any(|keyword| word == keyword)
             }
             Some(Piece::Plain(TokenTree::Group(_)) | Piece::Group(..)) => {
                 code.source.pieces.len() > 1
@@ -62,12 +62,10 @@ impl Emitter<'_> {
         let here = blaming(*span);
         let clock = self.chart.clock.as_ref().map(|clock| &clock.ty);
         match (code.helpers[index], source) {
-            (Helper::Raise { message, .. }, syntax::Helper::Raise(raise)) => {
+            (Helper::Raise { message, needs_path, .. }, syntax::Helper::Raise(raise)) => {
                 let mut value = self.pieces(code, &raise.pieces);
-                if let (Some(path), Shape::Named { qualifier: None, .. }) =
-                    (self.enum_of(message), &raise.shape)
-                {
-                    value = self.qualified(path, *span, opened(value));
+                if needs_path {
+                    value = self.qualified(self.enum_of(message), *span, value);
                 }
                 let subject = if message.is_signal() { Subject::Signal } else { Subject::Event };
                 if self.program.is_some() {
@@ -95,6 +93,10 @@ impl Emitter<'_> {
             (Helper::Time(nanos), _) => {
                 let nanos = Literal::i64_unsuffixed(nanos);
                 quote_spanned!(here=> <#clock as #fsm::Seconds>::literal(#nanos))
+            }
+            (Helper::Return { gives_ok }, _) => {
+                let ok = gives_ok.then(|| quote_spanned!(here=> ::core::result::Result::Ok(())));
+                quote_spanned!(*span=> return #ok)
             }
             _ => quote!(#rt::any()),
         }
@@ -125,23 +127,26 @@ impl Emitter<'_> {
 
     /// Statements that run a body or a `do` block, so that `return` and `?` end it and nothing more.
     pub(super) fn statements(&self, code: &Code) -> TokenStream {
-        let statements = self.linted(code, self.spliced(code));
         if !code.source.may_exit {
-            return statements;
+            return self.linted(code, self.spliced(code));
         }
+        let (before, rest) = code.source.pieces.split_at(code.source.pieces_before_exits);
+        let before = self.pieces(code, before);
+        let statements = self.linted(code, self.pieces(code, rest));
         let waits = self.chart.is_async && code.source.may_wait;
         let apart = |body: TokenStream| {
             if waits { quote!(async { #body }.await) } else { quote!((|| { #body })()) }
         };
         let Some(error) = &self.chart.error else {
             let call = apart(quote!(let () = { #statements };));
-            return quote!(let () = #call;);
+            return quote!(#before let () = #call;);
         };
         let (call, fail) = (
             apart(quote!({ #statements } ::core::result::Result::<(), #error>::Ok(()))),
             self.fail(),
         );
         quote! {
+            #before
             let result: ::core::result::Result<(), #error> = #call;
             if let ::core::result::Result::Err(error) = result { #fail }
         }
@@ -150,37 +155,26 @@ impl Emitter<'_> {
     /// The pattern of an `on`, `defer` or `catch` rule, for one kind of subject.
     pub(super) fn pattern(&self, rule: &Rule, subject: Subject) -> TokenStream {
         let alternatives: Vec<_> = match &rule.trigger {
-            Trigger::Catch(pattern) => {
-                pattern.alternatives.iter().map(|source| self.error_alternative(source)).collect()
-            }
+            Trigger::Catch(errors) => errors.iter().map(|it| self.error_pattern(it)).collect(),
             _ => {
                 let matchers = rule
                     .matchers()
                     .iter()
                     .filter(|matcher| matcher.message.is_signal() == (subject == Subject::Signal));
-                matchers
-                    .map(|matcher| {
-                        self.alternative(
-                            &matcher.source,
-                            self.enum_of(matcher.message),
-                            Some(matcher.message),
-                        )
-                    })
-                    .collect()
+                matchers.map(|matcher| self.matcher_pattern(matcher)).collect()
             }
         };
         quote!(#(#alternatives)|*)
     }
 
-    fn error_alternative(&self, source: &Alternative) -> TokenStream {
-        let error = self.chart.error.as_ref();
-        let is_variant = matches!(&source.shape, Shape::Named { name, .. }
-            if unraw(name).starts_with(char::is_uppercase) && error.and_then(type_name).is_some_and(|ty| ty != *name));
-        self.alternative(
-            source,
-            error.and_then(type_path).filter(|_| is_variant).map(ToTokens::into_token_stream),
-            None,
-        )
+    pub(super) fn matcher_pattern(&self, Matcher { source, message, .. }: &Matcher) -> TokenStream {
+        let path = (*message != Message::AnyEvent).then(|| self.enum_of(*message));
+        self.alternative(source, path, Some(*message))
+    }
+
+    fn error_pattern(&self, ErrorMatcher { source, needs_path, .. }: &ErrorMatcher) -> TokenStream {
+        let path = self.chart.error.as_ref().and_then(type_path).filter(|_| *needs_path);
+        self.alternative(source, path.map(ToTokens::into_token_stream), None)
     }
 
     fn alternative(
@@ -214,15 +208,4 @@ impl Emitter<'_> {
         });
         quote!(#(#path)*::#rest)
     }
-}
-
-/// The tokens inside a `macro_rules!` fragment, which cannot follow a `::`.
-fn opened(tokens: TokenStream) -> TokenStream {
-    let open = |token| match token {
-        TokenTree::Group(group) if group.delimiter() == proc_macro2::Delimiter::None => {
-            group.stream()
-        }
-        other => other.into(),
-    };
-    tokens.into_iter().map(open).collect()
 }

@@ -21,7 +21,7 @@ impl Emitter<'_> {
         let may_cut_short = source.has_sequence && (source.may_diverge || source.may_exit);
         let lints = [
             may_cut_short.then(|| self.warn("unreachable_code")),
-            source.words.contains_key("match").then(|| self.warn("unreachable_patterns")),
+            source.has_match.then(|| self.warn("unreachable_patterns")),
         ];
         let lints: TokenStream = lints.into_iter().flatten().flatten().collect();
         if lints.is_empty() { statements } else { quote!(#lints { #statements }) }

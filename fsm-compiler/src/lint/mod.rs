@@ -1,16 +1,29 @@
-//! Likely mistakes. Each lint reports only what is certain, whatever users' code does.
+//! Likely mistakes, one lint to a file. Where users' code leaves doubt, a lint keeps quiet.
 
 mod dead_end;
-mod events;
+mod defer_overflow;
+mod exclusive;
+mod hidden_exit;
+mod overlap;
+mod region_conflict;
 mod shadowed;
 mod skipped;
+mod unhandled;
 mod unreachable;
+mod unused_event;
+
+pub(crate) use unhandled::Coverage;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Severity, Site};
 use crate::lower::Program;
 use crate::model::{Chart, Level, Lint, Rule, RuleId, StateId, Trigger};
 
-pub(crate) fn check(chart: &Chart, program: &Program, diagnostics: &mut Diagnostics) {
+/// Returns what only rustc can decide.
+pub(crate) fn check(
+    chart: &Chart,
+    program: &Program,
+    diagnostics: &mut Diagnostics,
+) -> Vec<Coverage> {
     let entered = unreachable::entered_states(chart, program);
     let mut linter = Linter { chart, program, diagnostics, entered, exits: instant_exits(chart) };
     linter.unreachable_states();
@@ -18,7 +31,10 @@ pub(crate) fn check(chart: &Chart, program: &Program, diagnostics: &mut Diagnost
     linter.dead_ends();
     linter.unused_events();
     linter.skipped_updates();
-    linter.unhandled_events();
+    linter.hidden_exits();
+    linter.region_conflicts();
+    linter.defer_overflows();
+    linter.unhandled_events()
 }
 
 struct Linter<'a> {
@@ -60,10 +76,22 @@ impl Linter<'_> {
         own.or_else(inherited).unwrap_or(Lint::ALL[lint as usize].2)
     }
 
+    fn is_watched(&self, lint: Lint, item: Item) -> bool {
+        self.level(lint, item) != Level::Allow
+    }
+
+    /// The states in which a call can end.
+    fn resting_states(&self) -> Vec<StateId> {
+        self.chart
+            .state_ids()
+            .filter(|it| self.entered[it.0] && self.exits[it.0].is_none())
+            .collect()
+    }
+
     /// The reachable states at which a lint is not allowed.
     fn watched_states(&self, lint: Lint) -> Vec<StateId> {
         let states = self.chart.state_ids().filter(|state| self.entered[state.0]);
-        states.filter(|state| self.level(lint, Item::State(*state)) != Level::Allow).collect()
+        states.filter(|state| self.is_watched(lint, Item::State(*state))).collect()
     }
 
     fn report(

@@ -1,97 +1,98 @@
 //! `shadowed_rule`: rules whose every case another rule is certain to take first.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
+use super::overlap::covered_by;
 use super::{Item, Linter};
 use crate::model::{Chart, Choice, Ending, Lint, Message, ROOT, Rule, RuleId, StateId, Trigger};
-use crate::syntax::{Alternative, spell};
+use crate::syntax::Values;
 
-/// Something that rules compete for. A pattern's text narrows it.
-#[derive(Clone, PartialEq, Eq, Hash)]
-enum Case {
-    Message(Message, Option<String>),
-    Error(Option<String>),
+/// Something that rules compete for.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Occasion {
+    Message(Message),
+    Error,
     Always,
     Then,
-    Done(Option<String>),
+    Done,
     When,
     Initial,
 }
 
-impl Case {
-    fn of(chart: &Chart, rule: &Rule) -> Vec<Self> {
-        let text = |pattern: &Alternative| spell(pattern.tokens.clone());
-        match &rule.trigger {
-            Trigger::On { matchers, .. } => matchers
-                .iter()
-                .map(|matcher| {
-                    Self::Message(
-                        matcher.message,
-                        (!matcher.is_total).then(|| text(&matcher.source)),
-                    )
-                })
-                .collect(),
-            Trigger::Catch(pattern) if pattern.matches_anything() => vec![Self::Error(None)],
-            Trigger::Catch(pattern) => pattern
-                .alternatives
-                .iter()
-                .map(|pattern| Self::Error(Some(text(pattern))))
-                .collect(),
-            Trigger::Done(endings) if endings.is_empty() => vec![Self::Done(None)],
-            Trigger::Done(endings) => {
-                let names = endings.iter().map(|ending| match ending {
-                    Ending::Own(state) => &chart[*state].name,
-                    Ending::Embedded { name, .. } => name,
-                });
-                names.map(|name| Self::Done(Some(name.to_string()))).collect()
-            }
-            Trigger::Always => vec![Self::Always],
-            Trigger::Then => vec![Self::Then],
-            Trigger::When | Trigger::While(_) => vec![Self::When],
-            Trigger::Initial => vec![Self::Initial],
-            Trigger::LetGo(_) | Trigger::After(_) | Trigger::Every(_) | Trigger::HistoryDefault => {
-                Vec::new()
-            }
-        }
-    }
-
-    /// The next case that includes this one.
-    fn wider(&self) -> Option<Self> {
-        match self {
-            Self::Message(message, Some(_)) => Some(Self::Message(*message, None)),
-            Self::Message(Message::Event(_), None) => Some(Self::Message(Message::AnyEvent, None)),
-            Self::Error(Some(_)) => Some(Self::Error(None)),
-            Self::Done(Some(_)) => Some(Self::Done(None)),
-            _ => None,
-        }
-    }
-
+impl Occasion {
     /// Whether a state's rule for it hides its ancestors' rules.
-    fn bubbles(&self) -> bool {
-        matches!(self, Self::Message(..) | Self::Error(_) | Self::Always | Self::Then)
+    fn bubbles(self) -> bool {
+        matches!(self, Self::Message(_) | Self::Error | Self::Always | Self::Then)
+    }
+}
+
+/// An occasion, narrowed by a pattern.
+type Case = (Occasion, Values);
+
+fn cases(chart: &Chart, rule: &Rule) -> Vec<Case> {
+    let whole = |occasion| vec![(occasion, Values::Any)];
+    match &rule.trigger {
+        Trigger::On { matchers, .. } => {
+            matchers.iter().map(|it| (Occasion::Message(it.message), it.values.clone())).collect()
+        }
+        Trigger::Catch(errors) => {
+            errors.iter().map(|it| (Occasion::Error, it.values.clone())).collect()
+        }
+        Trigger::Done(endings) if endings.is_empty() => whole(Occasion::Done),
+        Trigger::Done(endings) => {
+            let names = endings.iter().map(|ending| match ending {
+                Ending::Own(state) => &chart[*state].name,
+                Ending::Embedded { name, .. } => name,
+            });
+            names.map(|name| (Occasion::Done, Values::Opaque(name.to_string()))).collect()
+        }
+        Trigger::Always => whole(Occasion::Always),
+        Trigger::Then => whole(Occasion::Then),
+        Trigger::When | Trigger::While(_) => whole(Occasion::When),
+        Trigger::Initial => whole(Occasion::Initial),
+        Trigger::LetGo(_) | Trigger::After(_) | Trigger::Every(_) | Trigger::HistoryDefault => {
+            Vec::new()
+        }
     }
 }
 
 /// The cases that are certain to be taken, each with a rule that takes it.
 #[derive(Default)]
-struct Taken(HashMap<Case, RuleId>);
+struct Taken(BTreeMap<Occasion, Vec<(Values, RuleId)>>);
 
 impl Taken {
-    fn by(&self, case: &Case) -> Option<RuleId> {
-        std::iter::successors(Some(case.clone()), Case::wider)
-            .find_map(|case| self.0.get(&case).copied())
+    /// The rule that takes the last of a case, if all of it is taken.
+    fn by(&self, (occasion, values): &Case) -> Option<RuleId> {
+        let taken = |occasion| self.0.get(&occasion).map_or(&[][..], Vec::as_slice);
+        let alike = taken(*occasion);
+        if let Some(index) = covered_by(values, alike.iter().map(|(values, _)| values)) {
+            return Some(alike[index].1);
+        }
+        let Occasion::Message(Message::Event(_)) = occasion else { return None };
+        let mut of_any_event = taken(Occasion::Message(Message::AnyEvent)).iter();
+        of_any_event.find(|(values, _)| values.is_total()).map(|(_, rule)| *rule)
     }
 
-    fn add(&mut self, cases: Vec<Case>, rule: RuleId) {
-        for case in cases {
-            self.0.entry(case).or_insert(rule);
-        }
+    fn add(&mut self, (occasion, values): Case, rule: RuleId) {
+        self.0.entry(occasion).or_default().push((values, rule));
+    }
+
+    fn entries(&self) -> impl Iterator<Item = (Case, RuleId)> {
+        self.0.iter().flat_map(|(occasion, taken)| {
+            taken.iter().map(|(values, rule)| ((*occasion, values.clone()), *rule))
+        })
     }
 
     fn shared_with(&self, other: &Self) -> Self {
-        let own = self.0.iter().filter(|(case, _)| other.by(case).is_some());
-        let others = other.0.iter().filter(|(case, _)| self.by(case).is_some());
-        Self(others.chain(own).map(|(case, rule)| (case.clone(), *rule)).collect())
+        let own = self.entries().filter(|(case, _)| other.by(case).is_some());
+        let others = other.entries().filter(|(case, _)| self.by(case).is_some());
+        let mut shared = Self::default();
+        for (case, rule) in own.chain(others) {
+            if shared.by(&case).is_none() {
+                shared.add(case, rule);
+            }
+        }
+        shared
     }
 }
 
@@ -119,21 +120,35 @@ impl Linter<'_> {
         let (first, ordinary): (Vec<_>, Vec<_>) =
             chart.rules_of(state).partition(|(_, rule)| rule.is_first());
         let mut taken = Taken::default();
-        first.into_iter().for_each(|(id, _)| self.compete(id, firsts, &mut taken));
+        first.into_iter().for_each(|(id, _)| self.compete(id, firsts.iter(), &mut taken));
         firsts.push(taken);
         let children =
             chart[state].children.iter().map(|child| self.shadowed_within(*child, firsts));
         let mut taken = children.reduce(|all, one| all.shared_with(&one)).unwrap_or_default();
-        ordinary.into_iter().for_each(|(id, _)| self.compete(id, firsts, &mut taken));
-        taken.0.extend(firsts.pop().unwrap_or_default().0);
-        taken.0.retain(|case, _| case.bubbles());
+        // A `defer` without room gives way to the later rules of its state, and to no others.
+        let mut deferred = Taken::default();
+        for (id, rule) in ordinary {
+            if rule.defers() {
+                self.compete(id, firsts.iter().chain([&taken]), &mut deferred);
+            } else {
+                self.compete(id, firsts.iter(), &mut taken);
+            }
+        }
+        let own_firsts = firsts.pop().unwrap_or_default();
+        deferred.entries().chain(own_firsts.entries()).for_each(|(case, id)| taken.add(case, id));
+        taken.0.retain(|occasion, _| occasion.bubbles());
         taken
     }
 
-    fn compete(&mut self, id: RuleId, firsts: &[Taken], taken: &mut Taken) {
+    fn compete<'t>(
+        &mut self,
+        id: RuleId,
+        before: impl Iterator<Item = &'t Taken> + Clone,
+        taken: &mut Taken,
+    ) {
         let (chart, rule) = (self.chart, &self.chart[id]);
-        let cases = Case::of(chart, rule);
-        let winner = |case| firsts.iter().chain([&*taken]).find_map(|taken| taken.by(case));
+        let cases = cases(chart, rule);
+        let winner = |case| before.clone().find_map(|it| it.by(case)).or_else(|| taken.by(case));
         let winners: Option<Vec<_>> = cases.iter().map(winner).collect();
         if let Some((reason, help)) =
             self.why_shadowed(id, winners.and_then(|all| all.first().copied()))
@@ -142,7 +157,7 @@ impl Linter<'_> {
             self.report(Lint::ShadowedRule, Item::Rule(id), rule.site(), message, help);
         }
         if ends_the_search(chart, rule) {
-            taken.add(cases, id);
+            cases.into_iter().for_each(|case| taken.add(case, id));
         }
     }
 

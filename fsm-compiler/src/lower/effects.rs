@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::{
-    Arguments, ChildCommand, Flag, Layout, Op, Proc, ProcId, Signature, Subject, Test, visit,
+    Arguments, BodyKind, ChildCommand, Flag, Layout, Op, Proc, ProcId, Signature, Subject, Test,
+    visit,
 };
 use crate::model::{Chart, Code, Goal, Name, Observer, StateId};
 
@@ -26,6 +27,8 @@ pub struct Effects {
     pub unsettles: bool,
     /// Whether users' code in them, and not in what they call, looks as if it could diverge.
     pub may_diverge: bool,
+    /// Whether users' code in them, and not in what they call, relies on a macro not to `return`.
+    pub trusts_macro: bool,
 }
 
 pub(super) struct Summariser<'a> {
@@ -79,7 +82,12 @@ impl Summariser<'_> {
                 effects.uses_work |= chart[*state].has_stopwatch;
             }
             Op::Body(state, kind) => {
-                chart[*state].body(*kind).into_iter().for_each(|code| self.block(code, effects))
+                let trusted_before = effects.trusts_macro;
+                chart[*state].body(*kind).into_iter().for_each(|code| self.block(code, effects));
+                // An `exit` body is a function of its own.
+                if *kind == BodyKind::Exit {
+                    effects.trusts_macro = trusted_before;
+                }
             }
             Op::Act(choice) => {
                 chart.blocks(*choice).for_each(|code| self.block(code, effects));
@@ -88,7 +96,7 @@ impl Summariser<'_> {
             }
             Op::Clear(cell) => effects.is_observable |= layout.has_data(*cell),
             Op::SaveArguments(_) => effects.is_observable = true,
-            Op::Arm(rule) => {
+            Op::Arm(rule) | Op::ArmAfterMiss(rule) => {
                 chart[*rule]
                     .delay()
                     .into_iter()
@@ -190,6 +198,7 @@ impl Summariser<'_> {
         effects.uses_work |= raises || code.reads_stopwatch() || code.times_child();
         effects.unsettles |= raises;
         effects.may_diverge |= code.source.may_diverge;
+        effects.trusts_macro |= code.source.trusts_macro;
         effects.waits |= self.chart.is_async && code.source.may_wait;
     }
 }

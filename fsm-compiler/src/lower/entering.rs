@@ -1,7 +1,9 @@
 //! Entering states: toward a target, by default, and from memory.
 
 use super::lowering::{Lowering, is_done, when};
-use super::{Arguments, BodyKind, Layout, Observed, Op, Ops, ProcId, Signature, Slot, Test, Value};
+use super::{
+    Arguments, BodyKind, Flag, Layout, Observed, Op, Ops, ProcId, Signature, Slot, Test, Value,
+};
 use crate::model::{ChoiceId, End, Goal, HistoryId, Kind, ROOT, RuleId, StateId, Unit};
 
 /// What an `initial` rule does that targets its own state's history.
@@ -70,12 +72,13 @@ impl Lowering<'_> {
     /// Queues the `done` of a state that has just become done, and of those that it completes.
     pub fn announce_done(&self, state: StateId) -> Ops {
         let awaited = self.chart.completed_by(state).filter(|outer| self.chart.awaits_done(*outer));
-        awaited
-            .map(|outer| match outer == state {
-                true => Op::QueueDone(state),
-                false => Op::If(is_done(self.chart, outer), vec![Op::QueueDone(outer)]),
-            })
-            .collect()
+        let mut ops =
+            when(self.chart.outlives_its_child(state), || Op::Set(Flag::ChildLent(state), false));
+        ops.extend(awaited.map(|outer| match outer == state {
+            true => Op::QueueDone(state),
+            false => Op::If(is_done(self.chart, outer), vec![Op::QueueDone(outer)]),
+        }));
+        ops
     }
 
     /// Fills a unit that a choice has emptied.

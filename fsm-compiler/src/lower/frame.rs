@@ -100,7 +100,7 @@ impl Lowering<'_> {
                 return [run, settle].concat();
             }
             Goal::Target(target)
-                if target.ends.iter().all(|end| chart.contains(state, chart.parent_of(*end))) =>
+                if target.ends.iter().all(|end| chart.encloses(state, chart.anchor(*end))) =>
             {
                 Some(hide_the_rest(Test::All(
                     target.ends.iter().map(|end| Test::Active(chart.anchor(*end))).collect(),

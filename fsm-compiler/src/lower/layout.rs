@@ -24,6 +24,8 @@ pub struct Zone {
     /// Whether it has a variant for "no position": while it is inactive, and half-way through a
     /// transition. Without one, every value is legal, and an inactive zone rests at its first.
     pub has_off: bool,
+    /// Whether it is wrapped so as to mark an interrupted machine, for want of such a variant.
+    pub is_wrapped: bool,
 }
 
 /// One enum that the machine holds.
@@ -51,6 +53,8 @@ pub struct Layout {
     pub has_child: bool,
     /// Whether it has timers or stopwatches, or embeds a machine that may.
     pub keeps_time: bool,
+    /// The zone that is emptied when a call is interrupted. `None` if no call can be.
+    pub poisoned_zone: Option<ZoneId>,
     zone_of: Vec<ZoneId>,
     cell_of: Vec<Option<Cell>>,
     with_data: HashSet<Cell>,
@@ -67,7 +71,7 @@ impl Index<ZoneId> for Layout {
 impl Zone {
     /// Whether it needs any space.
     pub fn is_stored(&self) -> bool {
-        self.has_off || self.positions.len() > 1
+        self.has_off || self.is_wrapped || self.positions.len() > 1
     }
 }
 
@@ -85,6 +89,7 @@ impl Layout {
                         positions: Vec::new(),
                         inner: Vec::new(),
                         has_off: false,
+                        is_wrapped: false,
                     });
                     ZoneId(zones.len() - 1)
                 }
@@ -123,8 +128,9 @@ impl Layout {
                 || chart[state].embed.is_some()
                 || chart.timers(state).next().is_some()
         };
-        Self {
+        let mut layout = Self {
             zones,
+            poisoned_zone: None,
             memory: Memory::of(chart),
             has_queue: raises
                 || !chart.signals.is_empty()
@@ -137,7 +143,37 @@ impl Layout {
             with_data: chart.data.iter().filter_map(|data| cell_of[data.owner.0]).collect(),
             zone_of,
             cell_of,
+        };
+        if layout.can_be_interrupted(chart) {
+            let zone = layout.zone_to_poison(chart);
+            layout.zones[zone.0].is_wrapped = !layout[zone].has_off;
+            layout.poisoned_zone = Some(zone);
         }
+        layout
+    }
+
+    /// Whether a call runs users' code, `Drop` included, or can pass a limit half-way.
+    fn can_be_interrupted(&self, chart: &Chart) -> bool {
+        chart.all_code().next().is_some()
+            || !chart.data.is_empty()
+            || chart.observer.is_some()
+            || self.has_child
+            || self.has_queue
+            || self.has_defer
+            || chart.rules.iter().any(|rule| matches!(rule.trigger, Trigger::Always))
+    }
+
+    /// Of the zones that are always active, one with a value to spare, so that no space is added.
+    fn zone_to_poison(&self, chart: &Chart) -> ZoneId {
+        let is_always_active = |zone: &ZoneId| {
+            let mut ancestors = chart.lineage(self[*zone].owner).skip(1);
+            ancestors.all(|outer| chart.is_parallel(outer) || chart[outer].children.len() == 1)
+        };
+        let candidates = || self.zone_ids().filter(is_always_active);
+        candidates()
+            .find(|zone| self[*zone].has_off)
+            .or_else(|| candidates().find(|zone| self[*zone].is_stored()))
+            .unwrap_or(ZoneId(0))
     }
 
     /// Whether a state has data, timers, a stopwatch or an embedded machine.
@@ -151,7 +187,12 @@ impl Layout {
 
     /// Whether a zone is a plain enum of leaves, the same as its public view.
     pub fn is_plain(&self, chart: &Chart, zone: ZoneId) -> bool {
-        !self[zone].has_off && self[zone].positions.iter().all(|position| chart.is_leaf(*position))
+        let zone = &self[zone];
+        !zone.has_off
+            && zone
+                .positions
+                .iter()
+                .all(|position| chart.is_leaf(*position) && *position != zone.owner)
     }
 
     /// All zones.

@@ -219,7 +219,10 @@ fn stands_alone(ops: &[Op]) -> bool {
         Op::Block(label, _) => labels.push(*label),
         Op::Break(label) => is_closed &= labels.contains(label),
         Op::Pick(_) | Op::Note(_) | Op::Lookup(..) | Op::OfferTimer(..) => is_closed = false,
-        Op::Set(flag, _) => is_closed &= matches!(flag, Flag::Moved | Flag::Due | Flag::Settled),
+        Op::Set(flag, _) => {
+            is_closed &=
+                matches!(flag, Flag::Moved | Flag::Due | Flag::Settled | Flag::ChildLent(_))
+        }
         Op::Child(_, command, _) => {
             is_closed &= !matches!(
                 command,

@@ -34,6 +34,8 @@ pub struct EntryPoints {
     pub advance: Option<ProcId>,
     /// `stop`
     pub stop: Option<ProcId>,
+    /// Acts on embedded machines that were finished through `as_…_mut()`. Each call starts with it.
+    pub catch_up: Option<ProcId>,
     /// The first phase of a frame. A host calls the phases one by one.
     pub poll: Option<ProcId>,
     /// `update` bodies, and the clocks.
@@ -187,6 +189,8 @@ pub enum Op {
 
     /// Evaluates a timer's delay, and starts it.
     Arm(RuleId),
+    /// Starts an `every` that was not enabled again, or spends it if its period is not positive.
+    ArmAfterMiss(RuleId),
     /// Stops a timer for good.
     Spend(RuleId),
     /// Advances a state's timers and stopwatch. Sets [`Flag::Due`] if a timer is due.
@@ -206,8 +210,6 @@ pub enum Op {
 
     /// Tells the observer.
     Observe(Observed),
-    /// Panics if an active zone is off, which only an interrupted transition leaves behind.
-    CheckWhole,
     /// Cannot be reached by a machine that is whole.
     Broken,
 }
@@ -219,6 +221,12 @@ pub enum Test {
     Active(StateId),
     /// Whether the machine in an active state has finished; with a rule, in a final that it names.
     ChildFinished(StateId, Option<RuleId>),
+    /// Whether the machine in an active state has been finished from outside since the last call.
+    ChildEndUnheard(StateId),
+    /// Whether that is so of any embedded machine, at any depth.
+    AnyEndUnheard,
+    /// Whether another event can be deferred.
+    HasRoomToDefer,
     /// Evaluates the id of a `goto`, and tells whether it names a state that the choice can go to.
     Names(ChoiceId),
     /// Calls a [`Picks`](Signature::Picks) procedure.
@@ -295,6 +303,8 @@ pub enum Flag {
     Open(StateId),
     /// This state's embedded machine took the event.
     ChildTook(StateId),
+    /// This state's embedded machine has been lent out while it ran. A field of the machine.
+    ChildLent(StateId),
     /// A `first on` rule has run and let the event go on.
     FirstRan,
     /// A `when` without a target has run, and the machine has settled.
@@ -353,6 +363,7 @@ pub enum ChildCommand {
     Hand,
     /// Gives it a copy of the event, which other regions need too.
     Share,
+    CatchUp,
     Poll,
     Act,
     Then,

@@ -218,11 +218,21 @@ impl Lowering<'_> {
             Op::If(Test::Flag(Flag::ChildTook(state)), vec![Op::Break(hidden)])
         }));
         let cause = step.cause;
-        let rules =
-            chart.rules_of(state).filter(|(_, rule)| cause.concerns(rule) && !rule.is_first());
-        let arms = rules
-            .map(|(id, _)| self.arm(id, |this, choice| this.picked(choice, hidden, step)))
-            .collect();
+        let mut arms = Vec::new();
+        let mut overflows = Vec::new();
+        for (id, rule) in chart.rules_of(state) {
+            if !cause.concerns(rule) || rule.is_first() {
+                continue;
+            }
+            let (_, mut arm) = self.arm(id, |this, choice| this.picked(choice, hidden, step));
+            // Without room, a `defer` gives way to the state's later rules, and is tried after them.
+            if chart.overflow_rules(id).next().is_some() {
+                overflows.push((id, arm.clone()));
+                arm = vec![Op::If(Test::HasRoomToDefer, arm)];
+            }
+            arms.push((id, arm));
+        }
+        arms.extend(overflows);
         ops.extend(self.in_turn(arms));
         ops
     }

@@ -4,7 +4,10 @@ use super::leaving::Walk;
 use super::lowering::{Lowering, is_done, when};
 use super::select::Cause;
 use super::timers::if_due;
-use super::{EntryPoints, Flag, Label, Op, Ops, ProcId, Raised, Signature, Subject, Test, Value};
+use super::{
+    ChildCommand, EntryPoints, Flag, Label, Op, Ops, ProcId, Raised, Signature, Subject, Test,
+    Value,
+};
 use crate::model::{Ending, Events, ROOT, StateId, Trigger};
 
 impl Lowering<'_> {
@@ -19,18 +22,21 @@ impl Lowering<'_> {
         self.settle = self.settling(on_event);
         let start = [self.begin_inside(ROOT, &[], None), self.settle.clone()].concat();
         let start = self.phase("begin", Signature::Plain, start);
-        let handle = on_event.map(|on_event| self.handle(on_event));
+        let catch_up = self.catch_up();
+        let opening: Ops =
+            catch_up.iter().map(|it| Op::If(Test::AnyEndUnheard, vec![Op::Call(*it)])).collect();
+        let handle = on_event.map(|on_event| self.handle(&opening, on_event));
         let mut stop = self.exit(ROOT, Walk { known: ROOT, inline: false });
         stop.extend(when(self.layout.has_queue && !stop.is_empty(), || Op::Discard));
-        let stop = self.operation("stop", stop, false);
+        let stop = self.phase("stop", Signature::Plain, stop);
         let (poll, act, then) = (self.poll(), self.act_phase(), self.then());
         let (tick, earliest) = (self.tick(), self.earliest());
         let fire = earliest.map(|earliest| self.fire(earliest));
         let fire_all = fire.map(|fire| self.fire_all(fire));
         let update = self.frame(poll, act, then, fire_all);
-        let update = self.operation("update", update, true);
+        let update = self.operation("update", &opening, update);
         let advance = [tick.map(Op::Call), fire_all.map(if_due)].into_iter().flatten().collect();
-        let advance = self.operation("advance", advance, true);
+        let advance = self.operation("advance", &opening, advance);
         EntryPoints {
             create,
             start,
@@ -38,6 +44,7 @@ impl Lowering<'_> {
             update,
             advance,
             stop,
+            catch_up,
             poll,
             act,
             then,
@@ -47,25 +54,41 @@ impl Lowering<'_> {
         }
     }
 
-    /// Refuses a machine that was interrupted.
-    fn guard(&self) -> Ops {
-        when(self.layout.zones.iter().any(|zone| zone.has_off), || Op::CheckWhole)
+    fn catch_up(&mut self) -> Option<ProcId> {
+        let mut ops = self.walk("catch_up", Signature::Plain, ROOT, &mut |this, state| {
+            if this.chart[state].embed.is_none() {
+                return Ops::new();
+            }
+            let announce = this.announce_done(state);
+            let mut ops = when(!announce.is_empty(), || {
+                Op::If(Test::ChildEndUnheard(state), announce.clone())
+            });
+            ops.push(Op::Child(state, ChildCommand::CatchUp, announce));
+            ops
+        });
+        if ops.is_empty() {
+            return None;
+        }
+        ops.extend(self.settle_after(&ops));
+        let running = self.unless_finished(Op::Return(Value::Missed));
+        self.phase("catch_up", Signature::Plain, [running, ops].concat())
     }
 
-    fn operation(&mut self, verb: &str, ops: Ops, needs_running: bool) -> Option<ProcId> {
-        let running = if needs_running && !ops.is_empty() {
-            self.unless_finished(Op::Return(Value::Missed))
-        } else {
+    /// `update` or `advance`, which do nothing once the machine has finished.
+    fn operation(&mut self, verb: &str, opening: &[Op], ops: Ops) -> Option<ProcId> {
+        let running = if ops.is_empty() {
             Ops::new()
+        } else {
+            self.unless_finished(Op::Return(Value::Missed))
         };
-        self.phase(verb, Signature::Plain, [self.guard(), running, ops].concat())
+        self.phase(verb, Signature::Plain, [opening, &running, &ops].concat())
     }
 
-    fn handle(&mut self, on_event: ProcId) -> ProcId {
+    fn handle(&mut self, opening: &[Op], on_event: ProcId) -> ProcId {
         let chart = self.chart;
         // A final has no rules, so only what is around it could still take an event.
         let could_react = !chart[ROOT].rules.is_empty() || chart.is_parallel(ROOT);
-        let mut ops = self.guard();
+        let mut ops = opening.to_vec();
         if could_react {
             ops.extend(self.unless_finished(Op::Return(Value::Missed)));
         }

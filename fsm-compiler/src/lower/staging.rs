@@ -8,7 +8,7 @@ use std::ops::BitOrAssign;
 
 use super::Op;
 use super::lowering::Lowering;
-use crate::model::{Chart, Kind, ROOT, RuleId, StateId};
+use crate::model::{Chart, Kind, ROOT, RuleId, StateId, Trigger};
 
 /// How one rule takes part in a step.
 #[derive(Clone, Copy, Default)]
@@ -31,6 +31,12 @@ struct Traits {
     exists: bool,
     tests: bool,
     asks_active: bool,
+    /// Whether it is picked depends on the payload.
+    tests_payload: bool,
+    binds_payload: bool,
+    /// Its blocks use a binding, which may be a `&mut` into the payload.
+    may_change_payload: bool,
+    has_ref_mut: bool,
     exits: bool,
     acts: bool,
     enters: bool,
@@ -43,6 +49,10 @@ impl BitOrAssign for Traits {
         self.exists |= other.exists;
         self.tests |= other.tests;
         self.asks_active |= other.asks_active;
+        self.tests_payload |= other.tests_payload;
+        self.binds_payload |= other.binds_payload;
+        self.may_change_payload |= other.may_change_payload;
+        self.has_ref_mut |= other.has_ref_mut;
         self.exits |= other.exits;
         self.acts |= other.acts;
         self.enters |= other.enters;
@@ -58,6 +68,8 @@ impl Traits {
         (has_code && (later.tests || later.exits))
             || (self.enters && later.acts)
             || (self.has_target && later.asks_active)
+            || (self.may_change_payload && later.tests_payload)
+            || (self.has_ref_mut && (later.tests_payload || later.binds_payload))
     }
 }
 
@@ -112,6 +124,11 @@ impl Lowering<'_> {
             exists: true,
             tests: rule.tests().next().is_some(),
             asks_active,
+            tests_payload: rule.matchers().iter().any(|matcher| !matcher.is_total)
+                || matches!(rule.trigger, Trigger::Catch(_)),
+            binds_payload: !rule.bindings.is_empty(),
+            may_change_payload: chart.may_change_payload(id),
+            has_ref_mut: rule.borrows_subject_mutably(),
             ..Traits::default()
         };
         let region = chart.region_of(rule.state);

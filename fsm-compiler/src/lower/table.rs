@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use super::lowering::Lowering;
 use super::{Op, Ops, Outcome, Signature, Subject, Value, ZoneId};
-use crate::model::{Message, RuleId, StateId};
+use crate::model::{Matcher, Message, RuleId, StateId};
 
 /// With fewer transitions than this, a `match` compiles to as good, and reads better.
 const FEWEST: usize = 4;
@@ -182,7 +182,7 @@ impl Trial<'_> {
                         .peekable();
                     if rule.matchers().is_empty() || matchers.peek().is_some() {
                         let is_certain =
-                            rule.condition.is_none() && matchers.any(|matcher| matcher.is_total);
+                            rule.condition.is_none() && matchers.any(Matcher::is_surely_total);
                         return is_certain.then(|| self.run(ops))?;
                     }
                 }

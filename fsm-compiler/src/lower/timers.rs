@@ -22,7 +22,10 @@ fn stays(chart: &Chart, choice: ChoiceId) -> bool {
 pub fn always_runs(chart: &Chart, id: RuleId) -> bool {
     let delay = chart[id].delay().and_then(Code::delay_literal);
     delay.is_some_and(|delay| delay < i64::MAX)
-        && (matches!(chart[id].trigger, Trigger::Every(_)) || !can_outlive(chart, id))
+        && match chart[id].trigger {
+            Trigger::Every(_) => waits(chart, id),
+            _ => !can_outlive(chart, id),
+        }
 }
 
 /// Whether a timer's delay is certainly more than zero.
@@ -120,7 +123,7 @@ impl Lowering<'_> {
         let ops = [
             when(!repeats && can_outlive(chart, id), || Op::Spend(id)),
             vec![Op::Try(vec![arm])],
-            when(may_miss, || Op::Arm(id)),
+            when(may_miss, || if waits(chart, id) { Op::Arm(id) } else { Op::ArmAfterMiss(id) }),
         ];
         labelled(Label::State(rule.state), ops.concat())
     }

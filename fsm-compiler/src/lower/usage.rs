@@ -13,6 +13,7 @@ impl Program {
             update,
             advance,
             stop,
+            catch_up,
             poll,
             act,
             then,
@@ -28,7 +29,7 @@ impl Program {
             .collect();
         let starting = [Some(create), start].into_iter().filter(|_| self.initial.is_none());
         for entry in starting
-            .chain([handle, update, advance, stop, poll, act, then, tick, earliest, fire])
+            .chain([handle, update, advance, stop, catch_up, poll, act, then, tick, earliest, fire])
             .flatten()
         {
             is_used[entry.0] = true;

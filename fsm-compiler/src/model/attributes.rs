@@ -13,6 +13,8 @@ pub struct Options {
     pub queue: usize,
     /// How many deferred events can wait.
     pub deferred: usize,
+    /// Whether the chart says so itself.
+    pub sets_deferred: bool,
     /// How many steps can pass without settling.
     pub steps: u32,
     /// Where `typestate` is asked for.
@@ -28,6 +30,7 @@ impl Default for Options {
         Self {
             queue: 16,
             deferred: 8,
+            sets_deferred: false,
             steps: 10_000,
             typestate: None,
             diagram: false,
@@ -64,6 +67,9 @@ pub enum Lint {
     UnusedEvent,
     SkippedUpdate,
     UnhandledEvent,
+    HiddenExit,
+    RegionConflict,
+    DeferOverflow,
 }
 
 /// What a lint does when it finds something.
@@ -77,13 +83,16 @@ pub enum Level {
 
 impl Lint {
     /// Each lint with its name and default level.
-    pub const ALL: [(Self, &'static str, Level); 6] = [
+    pub const ALL: [(Self, &'static str, Level); 9] = [
         (Self::UnreachableState, "unreachable_state", Level::Deny),
         (Self::ShadowedRule, "shadowed_rule", Level::Deny),
         (Self::DeadEnd, "dead_end", Level::Warn),
         (Self::UnusedEvent, "unused_event", Level::Warn),
         (Self::SkippedUpdate, "skipped_update", Level::Warn),
         (Self::UnhandledEvent, "unhandled_event", Level::Allow),
+        (Self::HiddenExit, "hidden_exit", Level::Deny),
+        (Self::RegionConflict, "region_conflict", Level::Deny),
+        (Self::DeferOverflow, "defer_overflow", Level::Deny),
     ];
 }
 
@@ -146,7 +155,11 @@ fn take_lints(
         lints.0.extend(named.map(|(lint, ..)| (*lint, level)));
         if lints.0.len() == before {
             let known = Lint::ALL.map(|(_, name, _)| name);
-            let help = suggest(&name.to_string(), known, format!("use `all`, {}", one_of(known)));
+            let help = suggest(
+                &name.to_string(),
+                known,
+                format!("use `all`, or one of {}", known.map(|it| format!("`{it}`")).join(", ")),
+            );
             errors.error(name, format!("unknown lint `fsm::{name}`"), help);
         }
     }
@@ -281,7 +294,10 @@ impl Options {
         };
         match name.as_str() {
             "queue" => self.queue = number(MOST_WAITING) as usize,
-            "deferred" => self.deferred = number(MOST_WAITING) as usize,
+            "deferred" => {
+                self.deferred = number(MOST_WAITING) as usize;
+                self.sets_deferred = true;
+            }
             "steps" => self.steps = number(u32::MAX),
             "typestate" | "diagram" | "trace" if setting.len() > 1 => {
                 errors.error(

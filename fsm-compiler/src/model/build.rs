@@ -9,11 +9,11 @@ use syn::Attribute;
 use super::attributes::{self, Lints};
 use super::code::{Place, Scope};
 use super::{
-    Chart, Claim, Data, DataId, Embed, End, Events, Field, Formula, History, HistoryId, Kind,
-    Observer, ROOT, RuleId, State, StateId,
+    Assumptions, Chart, Claim, Data, DataId, Embed, End, Events, Field, Formula, History,
+    HistoryId, Kind, Observer, ROOT, RuleId, State, StateId,
 };
 use crate::diagnostic::{ARGUMENTS, Checked, Diagnostics, Site};
-use crate::syntax::{self, BodyKind, Item, ItemKind, StateKind, spell, unraw};
+use crate::syntax::{self, BodyKind, CodeKind, Item, ItemKind, StateKind, Trigger, spell, unraw};
 
 pub(super) struct Builder<'a> {
     pub chart: Chart,
@@ -58,6 +58,7 @@ pub(crate) fn build(machine: syntax::Machine, errors: &mut Diagnostics) -> Chart
         histories: Vec::new(),
         data: Vec::new(),
         claims: Vec::new(),
+        assumptions: Assumptions::default(),
         references: Vec::new(),
         unknown_states: Vec::new(),
         unknown_messages: Vec::new(),
@@ -170,6 +171,9 @@ impl Builder<'_> {
                 ItemKind::Rule(rule) => {
                     let sorted = attributes::sort(attrs, self.errors);
                     attributes::refuse(&sorted.rest, "a rule", self.errors);
+                    if let Trigger::On { pattern, .. } | Trigger::Defer(pattern) = &rule.trigger {
+                        self.learn_variants(pattern);
+                    }
                     self.pending.push((id, Pending::Rule(rule, sorted.lints)));
                 }
             }
@@ -384,8 +388,8 @@ impl Builder<'_> {
         }
         self.chart.observer = trace.map(Observer::Tracing);
         if let Some(tokens) = given {
-            let code =
-                syntax::Code::new(&tokens, Site::of(&tokens, Span::call_site()), self.errors);
+            let site = Site::of(&tokens, Span::call_site());
+            let code = syntax::Code::new(&tokens, CodeKind::Expression, site, self.errors);
             self.chart.observer =
                 Some(Observer::Given(Box::new(self.code(code, Place::Value, &Scope::of(ROOT)))));
         }

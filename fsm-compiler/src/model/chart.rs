@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 use proc_macro2::Ident;
 use syn::{Attribute, Generics, Type, Variant, Visibility};
 
-use super::{ClaimKind, Code, Derives, Events, Field, Formula, Lints, Options, Rule};
+use super::{Assumptions, ClaimKind, Code, Derives, Events, Field, Formula, Lints, Options, Rule};
 use crate::diagnostic::Site;
 use crate::syntax::BodyKind;
 
@@ -81,6 +81,8 @@ pub struct Chart {
     pub data: Vec<Data>,
     /// `assert`
     pub claims: Vec<Claim>,
+    /// What it takes names in patterns to be.
+    pub assumptions: Assumptions,
     /// Every state or history that a rule or claim names, with the token that names it.
     pub references: Vec<(super::End, Ident)>,
     /// Names that should be a state's and are not, for an editor to complete.

@@ -4,7 +4,7 @@ use proc_macro2::{Ident, Span};
 
 use super::build::Builder;
 use super::{DataId, Message, StateId};
-use crate::syntax::{self, unraw};
+use crate::syntax::{self, Binding, Timing, unraw};
 
 /// A block or an expression, and what it touches.
 #[derive(Clone)]
@@ -54,8 +54,10 @@ pub enum Helper {
     Raise {
         /// What is raised.
         message: Message,
-        /// Whether it runs every time that its block does.
-        certain: bool,
+        /// Whether its argument lacks the name of its enum.
+        needs_path: bool,
+        /// When it runs.
+        timing: Timing,
     },
     /// `active!`
     Active(StateId),
@@ -67,6 +69,11 @@ pub enum Helper {
     ChildElapsed,
     /// A time literal, in nanoseconds.
     Time(i64),
+    /// A `return` without a value.
+    Return {
+        /// Whether it must give `Ok(())`, because it ends a block that can fail.
+        gives_ok: bool,
+    },
     /// One whose mistake has been reported.
     Invalid,
 }
@@ -75,7 +82,7 @@ impl Code {
     /// What it may raise, in written order, and whether each is certain.
     pub fn raises(&self) -> impl Iterator<Item = (Message, bool)> {
         self.helpers.iter().filter_map(|helper| match helper {
-            Helper::Raise { message, certain } => Some((*message, *certain)),
+            Helper::Raise { message, timing, .. } => Some((*message, *timing == Timing::Certain)),
             _ => None,
         })
     }
@@ -151,12 +158,21 @@ pub(super) struct Scope {
     /// Names from a `done` pattern.
     pub aliases: Vec<(Ident, Name)>,
     /// Names that patterns have bound, which hide the chart's.
-    pub bound: Vec<Ident>,
+    pub bound: Vec<Binding>,
+    /// The lone names in the rule's patterns that are taken for bindings.
+    pub assumed: Vec<Ident>,
 }
 
 impl Scope {
     pub fn of(state: StateId) -> Self {
-        Self { state, has_step: false, before: None, aliases: Vec::new(), bound: Vec::new() }
+        Self {
+            state,
+            has_step: false,
+            before: None,
+            aliases: Vec::new(),
+            bound: Vec::new(),
+            assumed: Vec::new(),
+        }
     }
 }
 
@@ -188,7 +204,7 @@ impl Builder<'_> {
     }
 
     pub fn code(&mut self, source: syntax::Code, place: Place, scope: &Scope) -> Code {
-        let mut taken: Vec<_> = scope.bound.iter().map(unraw).collect();
+        let mut taken: Vec<_> = scope.bound.iter().map(|bound| unraw(&bound.name)).collect();
         let (mut uses, errors_before) = (Vec::new(), self.errors.met);
         for (ident, name) in self.visible(scope) {
             let word = unraw(&ident);
@@ -214,7 +230,7 @@ impl Builder<'_> {
             .map(|(helper, span)| self.helper(helper, *span, place, scope.state))
             .collect();
         let damaged = self.errors.met > errors_before
-            || source.is_unfinished
+            || source.has_error
             || helpers.iter().any(|helper| matches!(helper, Helper::Invalid))
             || source.words.keys().any(|word| self.errors.left_out.contains(word));
         Code { source, state: scope.state, uses, helpers, damaged }
@@ -257,9 +273,16 @@ impl Builder<'_> {
                     "move it into one",
                 ))
             }
-            syntax::Helper::Raise(raise) => self
-                .raised(&raise.shape, span)
-                .map(|message| Helper::Raise { message, certain: raise.certain }),
+            syntax::Helper::Raise(raise) => {
+                self.raised(&raise.shape, span).map(|(message, needs_path)| Helper::Raise {
+                    message,
+                    needs_path,
+                    timing: raise.timing,
+                })
+            }
+            syntax::Helper::Return { ends_block } => {
+                Ok(Helper::Return { gives_ok: *ends_block && self.chart.error.is_some() })
+            }
             syntax::Helper::Active(_) if matches!(place, Place::Block | Place::Value) => {
                 let help = "this code runs between states; ask in the rule's `if` instead";
                 Err(self.errors.error(

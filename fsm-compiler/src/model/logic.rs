@@ -1,9 +1,7 @@
 //! What can be known of a condition without running it.
 
-use proc_macro2::{Delimiter, TokenTree};
-
 use super::{Code, Formula, Helper, StateId};
-use crate::syntax::Piece;
+use crate::syntax::Operand;
 
 /// A condition in terms of `active!`. `None` stands for any other Rust.
 pub type Logic = Formula<Option<StateId>>;
@@ -28,6 +26,17 @@ impl<State> Formula<State> {
         result
     }
 
+    /// The same formula over other operands.
+    pub fn map<Other>(&self, convert: &impl Fn(&State) -> Other) -> Formula<Other> {
+        let each = |parts: &[Self]| parts.iter().map(|part| part.map(convert)).collect();
+        match self {
+            Self::In(state) => Formula::In(convert(state)),
+            Self::Not(formula) => Formula::Not(Box::new(formula.map(convert))),
+            Self::All(parts) => Formula::All(each(parts)),
+            Self::Any(parts) => Formula::Any(each(parts)),
+        }
+    }
+
     /// Its operands, in written order.
     pub fn operands(&self) -> Vec<&State> {
         match self {
@@ -41,50 +50,21 @@ impl<State> Formula<State> {
 impl Logic {
     /// The logic of a condition. Where none is written, it is true.
     pub fn of(condition: Option<&Code>) -> Self {
-        condition.map_or(Self::All(Vec::new()), |code| read(code, &code.source.pieces))
+        let Some(code) = condition else { return Self::All(Vec::new()) };
+        code.source.logic().map(&|operand| code.asked_state(operand))
     }
 }
 
-fn read(code: &Code, pieces: &[Piece]) -> Logic {
-    // The `&&` in `if a && b { … } else { … }` does not join the whole.
-    let has_inner_head = pieces.iter().any(|piece| {
-        matches!(piece, Piece::Plain(TokenTree::Ident(word))
-            if ["if", "match", "while", "for"].contains(&word.to_string().as_str()))
-    });
-    if has_inner_head {
-        return Formula::In(None);
+impl Code {
+    /// The state that an operand of this condition asks about, if it is an `active!`.
+    pub fn asked_state(&self, operand: &Operand<'_>) -> Option<StateId> {
+        match operand {
+            Operand::Helper(index)
+                if let Some(Helper::Active(state)) = self.helpers.get(*index) =>
+            {
+                Some(*state)
+            }
+            _ => None,
+        }
     }
-    let all =
-        |part| Formula::All(split(part, '&').into_iter().map(|part| operand(code, part)).collect());
-    Formula::Any(split(pieces, '|').into_iter().map(all).collect())
-}
-
-fn operand(code: &Code, pieces: &[Piece]) -> Logic {
-    match pieces {
-        [bang, rest @ ..] if is(bang, '!') => Formula::Not(Box::new(operand(code, rest))),
-        [Piece::Group(Delimiter::Parenthesis | Delimiter::None, _, inner)] => read(code, inner),
-        [Piece::Helper(index)] => match code.helpers[*index] {
-            Helper::Active(state) => Formula::In(Some(state)),
-            _ => Formula::In(None),
-        },
-        [Piece::Plain(TokenTree::Ident(word))] if word == "true" => Formula::All(Vec::new()),
-        [Piece::Plain(TokenTree::Ident(word))] if word == "false" => Formula::Any(Vec::new()),
-        _ => Formula::In(None),
-    }
-}
-
-/// The parts between doubled `symbol`s.
-fn split(mut pieces: &[Piece], symbol: char) -> Vec<&[Piece]> {
-    let mut parts = Vec::new();
-    while let Some(at) = pieces.windows(2).position(|two| two.iter().all(|piece| is(piece, symbol)))
-    {
-        parts.push(&pieces[..at]);
-        pieces = &pieces[at + 2..];
-    }
-    parts.push(pieces);
-    parts
-}
-
-fn is(piece: &Piece, symbol: char) -> bool {
-    matches!(piece, Piece::Plain(TokenTree::Punct(punct)) if punct.as_char() == symbol)
 }

@@ -1,4 +1,4 @@
-//! Events and signals, and the patterns and `raise!`s that name them.
+//! Events and signals, and finding the one that a pattern or a `raise!` names.
 
 use std::collections::hash_map::Entry;
 
@@ -8,7 +8,7 @@ use syn::{Attribute, Type, Variant};
 use super::Chart;
 use super::build::Builder;
 use crate::diagnostic::{Checked, Reported, one_of, suggest};
-use crate::syntax::{self, Alternative, Pattern, Shape, type_name, unraw};
+use crate::syntax::{self, Pattern, Shape, is_screaming_case, is_snake_case, type_name, unraw};
 
 /// What `handle` takes.
 pub enum Events {
@@ -43,17 +43,6 @@ pub enum Message {
     Signal(usize),
 }
 
-/// One alternative of an `on` or `defer` pattern.
-#[derive(Clone)]
-pub struct Matcher {
-    /// What it can match.
-    pub message: Message,
-    /// Whether it matches all of that, whatever the payload.
-    pub is_total: bool,
-    /// As written.
-    pub source: Alternative,
-}
-
 impl Message {
     /// Whether it is a signal.
     pub fn is_signal(self) -> bool {
@@ -64,13 +53,6 @@ impl Message {
     pub fn overlaps(self, other: Self) -> bool {
         self == other
             || (!self.is_signal() && !other.is_signal() && [self, other].contains(&Self::AnyEvent))
-    }
-}
-
-impl Matcher {
-    /// Whether it can match a signal, or one of the chart's [kinds of event](Chart::event_kinds).
-    pub fn matches_kind(&self, kind: Message) -> bool {
-        self.message == kind || (self.message == Message::AnyEvent && !kind.is_signal())
     }
 }
 
@@ -156,63 +138,61 @@ impl Builder<'_> {
         declared
     }
 
-    pub fn matchers(&mut self, pattern: Pattern) -> Checked<Vec<Matcher>> {
-        let matchers: Vec<_> =
-            pattern.alternatives.into_iter().map(|source| self.matcher(source)).collect();
-        matchers.into_iter().collect()
-    }
-
-    fn matcher(&mut self, source: Alternative) -> Checked<Matcher> {
-        let message = match (&source.shape, &self.chart.events) {
-            (
-                Shape::Named { qualifier: None, name, fields: None },
-                Events::Values(_) | Events::Enum { .. },
-            ) if !self.messages.contains_key(&unraw(name))
-                && unraw(name).starts_with(char::is_lowercase) =>
-            {
-                let help = format!("write `{name} @ _` to bind the event");
-                return Err(self.errors.error(
-                    name,
-                    "a bare name in a pattern is never a binding",
-                    help,
-                ));
+    /// For `events: Type;`, learns the variants that a pattern names. rustc checks that they are
+    /// variants, because no constant can be matched with fields or with `{ .. }`.
+    pub fn learn_variants(&mut self, pattern: &Pattern) {
+        let enum_name = self.event_type_name();
+        let Events::Enum { named, .. } = &mut self.chart.events else { return };
+        for alternative in &pattern.alternatives {
+            let Shape::Named { qualifier, name, fields } = &alternative.shape else { continue };
+            let is_variant = match qualifier {
+                Some(qualifier) => {
+                    unraw(qualifier) == enum_name && (fields.is_some() || !is_screaming_case(name))
+                }
+                None => unraw(name) != enum_name && (fields.is_some() || !is_snake_case(name)),
+            };
+            if is_variant && let Entry::Vacant(entry) = self.messages.entry(unraw(name)) {
+                entry.insert(Message::Event(named.len()));
+                named.push(name.clone());
             }
-            (Shape::Named { qualifier, name, .. }, _) => {
-                self.message_named(qualifier.as_ref(), name)?
-            }
-            (_, Events::None) => return Err(self.no_events(source.site.start)),
-            _ => Message::AnyEvent,
-        };
-        let is_total = source.is_total()
-            && (message != Message::AnyEvent || matches!(source.shape, Shape::Any));
-        Ok(Matcher { message, is_total, source })
-    }
-
-    pub fn raised(&mut self, shape: &Shape, span: Span) -> Checked<Message> {
-        let is_known = |word: String| self.messages.contains_key(&word);
-        match shape {
-            // Anything else that is not capitalised is a variable or a call that gives an event.
-            Shape::Named { qualifier, name, .. }
-                if !unraw(name).starts_with(char::is_lowercase)
-                    || is_known(unraw(name))
-                    || matches!(self.chart.events, Events::None) =>
-            {
-                self.message_named(qualifier.as_ref(), name)
-            }
-            _ if matches!(self.chart.events, Events::None) => Err(self.no_events(span)),
-            _ => Ok(Message::AnyEvent),
         }
     }
 
-    fn message_named(&mut self, qualifier: Option<&Ident>, name: &Ident) -> Checked<Message> {
-        let word = unraw(name);
-        let enum_name = match &self.chart.events {
+    fn event_type_name(&self) -> String {
+        match &self.chart.events {
             Events::Enum { ty, .. } | Events::Values(ty) => {
                 type_name(ty).map(|name| unraw(&name)).unwrap_or_default()
             }
-            _ => format!("{}Event", unraw(self.chart.name())),
+            Events::None | Events::Declared { .. } => format!("{}Event", unraw(self.chart.name())),
+        }
+    }
+
+    /// What a `raise!` raises, and whether its argument lacks the name of its enum.
+    pub fn raised(&mut self, shape: &Shape, span: Span) -> Checked<(Message, bool)> {
+        let has_events = !matches!(self.chart.events, Events::None);
+        let Shape::Named { qualifier, name, .. } = shape else {
+            return if has_events {
+                Ok((Message::AnyEvent, false))
+            } else {
+                Err(self.no_events(span))
+            };
         };
-        if qualifier.is_some_and(|qualifier| unraw(qualifier) != enum_name)
+        let word = unraw(name);
+        let is_variable_or_call = word.starts_with(|c: char| c.is_lowercase() || c == '_')
+            && !self.messages.contains_key(&word);
+        if has_events && is_variable_or_call {
+            return Ok((Message::AnyEvent, false));
+        }
+        // A name that no pattern has shown to be a variant may be an associated constant.
+        let message = self.message_named(qualifier.as_ref(), name)?;
+        let is_in_enum =
+            matches!(self.chart.events, Events::Enum { .. }) && word != self.event_type_name();
+        Ok((message, qualifier.is_none() && (message != Message::AnyEvent || is_in_enum)))
+    }
+
+    pub fn message_named(&mut self, qualifier: Option<&Ident>, name: &Ident) -> Checked<Message> {
+        let word = unraw(name);
+        if qualifier.is_some_and(|qualifier| unraw(qualifier) != self.event_type_name())
             && !matches!(self.chart.events, Events::None)
         {
             return Ok(Message::AnyEvent);
@@ -220,13 +200,11 @@ impl Builder<'_> {
         if let Some(message) = self.messages.get(&word) {
             return Ok(*message);
         }
-        match &mut self.chart.events {
-            Events::Enum { named, .. } if word != enum_name || qualifier.is_some() => {
-                self.messages.insert(word, Message::Event(named.len()));
-                named.push(name.clone());
-                Ok(Message::Event(named.len() - 1))
-            }
+        match &self.chart.events {
             Events::Enum { .. } | Events::Values(_) => Ok(Message::AnyEvent),
+            Events::Declared { .. } if qualifier.is_some() && is_screaming_case(name) => {
+                Ok(Message::AnyEvent)
+            }
             Events::None | Events::Declared { .. } => {
                 self.chart.unknown_messages.push(name.clone());
                 self.errors.unless_left_out(&word)?;
@@ -261,7 +239,7 @@ impl Builder<'_> {
         }
     }
 
-    fn no_events(&mut self, span: Span) -> Reported {
+    pub fn no_events(&mut self, span: Span) -> Reported {
         self.errors.lacks(
             "events",
             span,

@@ -9,21 +9,32 @@ use super::{
     Unit,
 };
 use crate::diagnostic::{ARGUMENTS, Checked, Site, one_of, suggest};
-use crate::syntax::{self, Action, Alternative, Pattern, Shape, unraw};
+use crate::syntax::{self, Action, Alternative, Binding, Pattern, Shape, is_snake_case, unraw};
+
+/// The names in a `catch` or `done` pattern that the rest of the rule mentions.
+fn mentioned_in_trigger(rule: &syntax::Rule) -> Vec<Ident> {
+    let (syntax::Trigger::Catch(pattern) | syntax::Trigger::Done(Some(pattern))) = &rule.trigger
+    else {
+        return Vec::new();
+    };
+    pattern.bindings().map(|binding| binding.name.clone()).filter(|it| rule.mentions(it)).collect()
+}
 
 impl Builder<'_> {
     /// Adds a rule; for a `while`, its letting go follows it.
     pub fn rule(&mut self, state: StateId, source: syntax::Rule, lints: Lints) -> RuleId {
+        let assumed = self.assume_bindings(&source);
+        let mentioned = mentioned_in_trigger(&source);
         let syntax::Rule { trigger, condition, moves, action, code, head, tail, damaged } = source;
         let errors_before = self.errors.met;
         let span = Site::of(&head, Span::call_site()).start;
-        let mut scope = Scope::of(state);
+        let mut scope = Scope { assumed, ..Scope::of(state) };
         scope.has_step = matches!(
             trigger,
             syntax::Trigger::When | syntax::Trigger::While { .. } | syntax::Trigger::Then
         );
         let is_defer = matches!(trigger, syntax::Trigger::Defer(_));
-        let (mut trigger, otherwise) = self.trigger(trigger, span, &mut scope);
+        let (mut trigger, otherwise) = self.trigger(trigger, span, &mentioned, &mut scope);
         let is_entry = matches!(trigger, Trigger::Initial | Trigger::HistoryDefault);
         let condition = self.condition(condition, is_entry, &mut scope);
         let bindings = scope.bound.clone();
@@ -82,13 +93,15 @@ impl Builder<'_> {
         &mut self,
         trigger: syntax::Trigger,
         span: Span,
+        mentioned: &[Ident],
         scope: &mut Scope,
     ) -> (Trigger, Option<Option<syntax::Goal>>) {
         let trigger = match trigger {
             syntax::Trigger::On { pattern, first } => self.on(pattern, first, scope),
             syntax::Trigger::Defer(pattern) => {
                 let trigger = self.on(pattern, false, scope);
-                if let Some(name) = scope.bound.first() {
+                let is_binding = |it: &&Binding| it.is_certain || is_snake_case(&it.name);
+                if let Some(Binding { name, .. }) = scope.bound.iter().find(is_binding) {
                     self.errors.error(
                         name,
                         "`defer` keeps the event whole, so it cannot bind a name",
@@ -97,10 +110,12 @@ impl Builder<'_> {
                 }
                 trigger
             }
-            syntax::Trigger::Catch(pattern) => {
-                scope.bound = pattern.bindings();
-                Trigger::Catch(pattern)
-            }
+            syntax::Trigger::Catch(pattern) => Trigger::Catch(self.error_matchers(
+                pattern,
+                &scope.assumed,
+                mentioned,
+                &mut scope.bound,
+            )),
             syntax::Trigger::Done(pattern) => {
                 let alternatives = pattern.map(|pattern| pattern.alternatives).unwrap_or_default();
                 let is_alone = alternatives.len() == 1;
@@ -108,7 +123,11 @@ impl Builder<'_> {
                     .iter()
                     .filter(|alternative| !matches!(alternative.shape, Shape::Any));
                 let endings = named.map(|alternative| self.ending(alternative, is_alone, scope));
-                Trigger::Done(endings.collect::<Checked<_>>().unwrap_or_default())
+                let endings = endings.collect::<Checked<_>>().unwrap_or_default();
+                let aliases = scope.aliases.iter().map(|(alias, _)| alias.clone());
+                let unused = aliases.filter(|alias| !mentioned.contains(alias));
+                self.chart.assumptions.unused_aliases.extend(unused);
+                Trigger::Done(endings)
             }
             syntax::Trigger::After(delay) => Trigger::After(self.delay(delay, span, scope)),
             syntax::Trigger::Every(delay) => Trigger::Every(self.delay(delay, span, scope)),
@@ -123,8 +142,8 @@ impl Builder<'_> {
     }
 
     fn on(&mut self, pattern: Pattern, first: bool, scope: &mut Scope) -> Trigger {
-        pattern.alternatives.iter().for_each(|alternative| alternative.bindings(&mut scope.bound));
-        Trigger::On { matchers: self.matchers(pattern).unwrap_or_default(), first }
+        let matchers = self.matchers(pattern, &scope.assumed, &mut scope.bound);
+        Trigger::On { matchers: matchers.unwrap_or_default(), first }
     }
 
     fn delay(&mut self, delay: syntax::Code, span: Span, scope: &Scope) -> Code {
@@ -146,11 +165,19 @@ impl Builder<'_> {
 
     fn arm(&mut self, arm: syntax::Arm, span: Span, mut scope: Scope) -> Choice {
         let outer = scope.bound.len();
-        scope.bound.extend(arm.pattern.bindings());
+        scope.bound.extend(arm.pattern.bindings().cloned());
+        let is_total = arm.pattern.alternatives.iter().any(|alternative| {
+            alternative.values.with_bindings(&|name| scope.assumed.contains(name)).is_total()
+        });
         let condition = self.condition(arm.condition, false, &mut scope);
         let code = arm.code.map(|code| self.code(code, Place::Block, &scope));
-        let resolved =
-            Arm { pattern: arm.pattern, condition, code, bindings: scope.bound[outer..].to_vec() };
+        let resolved = Arm {
+            pattern: arm.pattern,
+            is_total,
+            condition,
+            code,
+            bindings: scope.bound[outer..].to_vec(),
+        };
         self.choice(arm.goal, Some(resolved), false, span, &scope)
     }
 
@@ -262,7 +289,7 @@ impl Builder<'_> {
     fn moved(&mut self, name: &Ident, scope: &Scope) -> Checked<DataId> {
         let (word, visible) = (unraw(name), self.visible(scope));
         let (why, help) = match visible.iter().find(|(ident, _)| unraw(ident) == word) {
-            _ if scope.bound.iter().any(|bound| unraw(bound) == word) => (
+            _ if scope.bound.iter().any(|bound| unraw(&bound.name) == word) => (
                 "the rule binds it",
                 "remove `move`: a binding is the rule's own already".to_owned(),
             ),
@@ -306,7 +333,7 @@ impl Builder<'_> {
                 SHAPE,
             ));
         };
-        let (names, open) = match fields.as_ref().map(Alternative::plain_names) {
+        let (names, open) = match fields.as_ref().map(|_| pattern.plain_names()) {
             None => (Vec::new(), true),
             Some(Some(names)) => names,
             Some(None) => {

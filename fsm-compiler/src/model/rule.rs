@@ -4,9 +4,11 @@ use std::ops::Index;
 
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 
-use super::{Chart, Code, DataId, Lints, Matcher, Message, Name, RuleId, StateId, Target, Unit};
+use super::{
+    Chart, Code, DataId, ErrorMatcher, Lints, Matcher, Message, Name, RuleId, StateId, Target, Unit,
+};
 use crate::diagnostic::Site;
-use crate::syntax::{Pattern, spell};
+use crate::syntax::{Binding, Pattern, spell, unraw};
 
 /// A rule, an `initial`, a history's default, or one half of a `while`.
 pub struct Rule {
@@ -25,7 +27,7 @@ pub struct Rule {
     /// Its `do` block.
     pub code: Option<Code>,
     /// The names that its trigger's pattern and its condition bind.
-    pub bindings: Vec<Ident>,
+    pub bindings: Vec<Binding>,
     /// The names that a `done` pattern gives to a final's arguments.
     pub aliases: Vec<(Ident, Name)>,
     /// Its own lint levels.
@@ -50,7 +52,7 @@ pub enum Trigger {
         first: bool,
     },
     /// `catch`
-    Catch(Pattern),
+    Catch(Vec<ErrorMatcher>),
     /// `done`, with the finals that it names; none means any.
     Done(Vec<Ending>),
     /// `when`
@@ -105,12 +107,14 @@ pub struct Choice {
 pub struct Arm {
     /// Its pattern.
     pub pattern: Pattern,
+    /// Whether that matches every value, given the chart's assumptions.
+    pub is_total: bool,
     /// Its `if`.
     pub condition: Option<Code>,
     /// Its `do` block.
     pub code: Option<Code>,
     /// The names that the pattern and the condition bind.
-    pub bindings: Vec<Ident>,
+    pub bindings: Vec<Binding>,
 }
 
 /// Where a [`Choice`] goes.
@@ -150,6 +154,32 @@ impl Chart {
     /// The `do` blocks of a choice, in the order that they run.
     pub fn blocks(&self, choice: ChoiceId) -> impl Iterator<Item = &Code> {
         self[choice.0].code.iter().chain(self[choice].arm.iter().flat_map(|arm| &arm.code))
+    }
+
+    /// Whether its `do` blocks or its target's arguments mention a name.
+    pub fn effects_mention(&self, choice: ChoiceId, name: &Ident) -> bool {
+        let word = unraw(name);
+        self.effects(choice).any(|code| code.source.words.contains_key(&word))
+    }
+
+    /// Whether a rule's blocks use what its pattern binds, and so might change the payload. Even a
+    /// plain binding is `&mut` where the payload holds one.
+    pub fn may_change_payload(&self, rule: RuleId) -> bool {
+        let mut bindings = self[rule].matchers().iter().flat_map(|it| &it.source.bindings);
+        bindings
+            .any(|bound| self.choices(rule).any(|choice| self.effects_mention(choice, &bound.name)))
+    }
+
+    /// The later rules of a `defer`'s state that get its event when there is no room to keep it.
+    pub fn overflow_rules(&self, defer: RuleId) -> impl Iterator<Item = &Rule> {
+        let own = &self[defer];
+        let siblings = if own.defers() { &self[own.state].rules[..] } else { &[] };
+        let later = siblings.iter().filter(move |other| **other > defer).map(|other| &self[*other]);
+        later.filter(|other| {
+            !other.is_first()
+                && !other.defers()
+                && own.matchers().iter().any(|matcher| other.can_match(matcher.message))
+        })
     }
 
     /// Its `do` blocks and then its target's arguments.
@@ -209,6 +239,14 @@ impl Rule {
             Trigger::On { matchers, .. } => matchers,
             _ => &[],
         }
+    }
+
+    /// Whether its trigger's pattern has a `ref mut`.
+    pub fn borrows_subject_mutably(&self) -> bool {
+        let errors = if let Trigger::Catch(errors) = &self.trigger { &errors[..] } else { &[] };
+        let patterns = self.matchers().iter().map(|matcher| &matcher.source);
+        let patterns = patterns.chain(errors.iter().map(|matcher| &matcher.source));
+        patterns.flat_map(|pattern| &pattern.bindings).any(|binding| binding.is_ref_mut)
     }
 
     /// Whether it is a `first on`.

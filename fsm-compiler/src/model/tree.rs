@@ -176,6 +176,29 @@ impl Chart {
                 .any(|outer| outer == ROOT || self.awaits_done(outer))
     }
 
+    /// Whether some `done` rule may run when it becomes done.
+    pub fn is_awaited(&self, state: StateId) -> bool {
+        self.completed_by(state).any(|outer| self.awaits_done(outer))
+    }
+
+    /// Whether it can stay active with an embedded machine that has finished and been heard of.
+    ///
+    /// Elsewhere, a finished child at the start of a call must have been finished from outside.
+    pub fn outlives_its_child(&self, state: StateId) -> bool {
+        let done_rules =
+            || self.rules_of(state).filter(|(_, rule)| matches!(rule.trigger, Trigger::Done(_)));
+        let always_leaves = done_rules().all(|(_, rule)| {
+            rule.is_unconditional()
+                && rule.choices.iter().all(|choice| self.leaves(&choice.units, state))
+        });
+        // rustc checks that the rules name every final, unless something accepts any.
+        let has_rule_for_each = !self.accepts_any_ending(state)
+            || done_rules().any(|(_, rule)| rule.embedded_endings().next().is_none());
+        self[state].embed.is_some()
+            && self.is_awaited(state)
+            && !(always_leaves && has_rule_for_each)
+    }
+
     /// Its arguments.
     pub fn arguments(&self, state: StateId) -> &[DataId] {
         &self[state].data[..self[state].arity]

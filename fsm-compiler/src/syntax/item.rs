@@ -189,7 +189,7 @@ impl Cursor<'_> {
         let mut tokens = Vec::new();
         let help = format!("give it a first value: `let {}: … = value;`", field.name);
         if self.expect("=", &help).is_ok() {
-            tokens = self.until(|cursor| cursor.at(";") || cursor.at_item());
+            tokens = self.expression_until(|cursor| cursor.at(";") || cursor.at_item());
             if tokens.is_empty() {
                 self.expected("a value", &help);
             } else {

@@ -3,28 +3,23 @@
 //! Users' Rust stays as tokens, and parsing recovers item by item, so one slip hides nothing else.
 
 mod claim;
-mod code;
 mod conditional;
 mod cursor;
-mod divergence;
 mod habits;
 mod item;
 mod machine;
-mod pattern;
-mod repetition;
 mod rule;
-mod scanner;
+mod rust;
 mod spelling;
 mod tree;
 mod types;
 
-pub use code::{Code, Helper, Mention, Piece, Raise};
 pub(crate) use conditional::{BothWays, both_ways};
 pub use cursor::is_name;
 pub(crate) use habits::body_help;
 pub(crate) use machine::parse;
 pub use machine::{MAX_DEPTH, read, split_runtime};
-pub use pattern::{Alternative, Pattern, Shape};
+pub use rust::*;
 pub use spelling::{spell, unraw};
 pub use tree::*;
 pub use types::{

@@ -260,13 +260,10 @@ impl Cursor<'_> {
     fn choice(&mut self) -> Checked<Action> {
         const SHAPE: &str = "write `=> match value { pattern => Target, _ => stay }`";
         let start = self.position;
-        // The arms are the first block that no `if`, `else` or inner `match` has a claim on.
-        let mut claims = 0;
-        let tokens = self.until(|cursor| {
-            claims += i32::from(matches!(cursor.word(0), Some("if" | "match" | "unsafe")));
-            claims += i32::from(cursor.at_word("else") && cursor.word(1) != Some("if"));
-            claims -= i32::from(cursor.position > start && cursor.at_group(0, Delimiter::Brace));
-            claims < 0 || cursor.at(";") || cursor.at_item()
+        let tokens = self.expression_until(|cursor| {
+            (cursor.position > start && cursor.at_group(0, Delimiter::Brace))
+                || cursor.at(";")
+                || cursor.at_item()
         });
         let subject = self.code(&tokens);
         let Some(group) = self.group(Delimiter::Brace) else {
@@ -349,7 +346,7 @@ impl Cursor<'_> {
         help: &str,
         stop: impl Fn(&Self) -> bool,
     ) -> Checked<Code> {
-        let mut tokens = self.until(|cursor| cursor.at_code_end() || stop(cursor));
+        let mut tokens = self.expression_until(|cursor| cursor.at_code_end() || stop(cursor));
         let owns_block =
             |token: &TokenTree| ["if", "match", "unsafe"].iter().any(|word| is_word(token, word));
         // A block that ends the rule and belongs to no expression lacks its `do`.

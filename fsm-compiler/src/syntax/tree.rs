@@ -100,6 +100,29 @@ pub struct Rule {
     pub damaged: bool,
 }
 
+impl Rule {
+    /// Whether its condition, its goal or its blocks mention a name.
+    pub fn mentions(&self, name: &Ident) -> bool {
+        let word = super::unraw(name);
+        let in_code = |code: &Code| code.words.contains_key(&word);
+        let in_goal = |goal: &Goal| match goal {
+            Goal::Target { paths, .. } => {
+                let segments = paths.iter().flat_map(|path| &path.0);
+                segments.flat_map(|segment| &segment.args).flatten().any(in_code)
+            }
+            Goal::Goto(id) => in_code(id),
+            Goal::Stay | Goal::Previous(_) => false,
+        };
+        let in_arm =
+            |arm: &Arm| arm.condition.iter().chain(&arm.code).any(in_code) || in_goal(&arm.goal);
+        self.condition.iter().chain(&self.code).any(in_code)
+            || match &self.action {
+                Action::Goal(goal) => in_goal(goal),
+                Action::Match { subject, arms } => in_code(subject) || arms.iter().any(in_arm),
+            }
+    }
+}
+
 pub enum Trigger {
     On { pattern: Pattern, first: bool },
     Defer(Pattern),

@@ -37,6 +37,13 @@ pub fn configurations(
     Ok(active.collect())
 }
 
+/// Whether a brief search proves that two states are never active together.
+pub(crate) fn are_never_together(chart: &Chart, program: &Program, states: [StateId; 2]) -> bool {
+    let model = Model::new(chart, program, &states);
+    let are_together = |snapshot: &_| states.iter().all(|state| model.is_active(snapshot, *state));
+    Search::new(&model, Limit::BRIEF).find(are_together) == Ok(None)
+}
+
 /// Those of some states whose `update` bodies a brief search proves never to run.
 pub(crate) fn never_updated(chart: &Chart, program: &Program, states: &[StateId]) -> Vec<StateId> {
     if states.is_empty() {

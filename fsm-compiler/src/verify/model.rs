@@ -2,13 +2,11 @@
 
 use std::collections::HashMap;
 
-use syn::Lit;
-
 use super::slice::{Cue, Slice};
 use super::snapshot::{OFF, Snapshot};
 use crate::lower::{Program, ZoneId};
 use crate::model::{Chart, Logic, Matcher, Message, RuleId, StateId, Trigger};
-use crate::syntax::{Shape, spell};
+use crate::syntax::{Values, spell};
 
 pub struct Model<'a> {
     pub chart: &'a Chart,
@@ -43,7 +41,7 @@ pub struct Pattern {
     /// The same for patterns that are written alike.
     pub number: usize,
     /// The value, if it is just one literal.
-    pub literal: Option<(Message, u128)>,
+    pub literal: Option<(Message, i128)>,
 }
 
 impl<'a> Model<'a> {
@@ -137,28 +135,20 @@ impl Known {
         });
         Self {
             condition: Logic::of(rule.condition.as_ref()),
-            arms: arms
-                .map(|arm| (Logic::of(arm.condition.as_ref()), arm.pattern.matches_anything()))
-                .collect(),
+            arms: arms.map(|arm| (Logic::of(arm.condition.as_ref()), arm.is_total)).collect(),
             patterns: patterns.collect(),
-            catches_all: matches!(&rule.trigger, Trigger::Catch(pattern) if pattern.matches_anything()),
+            catches_all: matches!(&rule.trigger, Trigger::Catch(errors) if errors.iter().any(|it| it.values.is_total())),
             waits_for: chart.afters_due_before(id).collect(),
         }
     }
 }
 
-fn literal(matcher: &Matcher) -> Option<u128> {
-    let tokens = match &matcher.source.shape {
-        Shape::Named { fields, .. } if matcher.message != Message::AnyEvent => {
-            fields.as_ref()?.stream()
+/// The number that a pattern asks for in the event itself, or in its first field and nowhere else.
+fn literal(matcher: &Matcher) -> Option<i128> {
+    match &matcher.values {
+        Values::Fields(None, fields) if let [(key, only)] = &fields[..] => {
+            only.literal().filter(|_| key == "0")
         }
-        _ => matcher.source.tokens.iter().cloned().collect(),
-    };
-    match syn::parse2(tokens).ok()? {
-        Lit::Int(number) => number.base10_parse().ok(),
-        Lit::Char(character) => Some(character.value().into()),
-        Lit::Byte(byte) => Some(byte.value().into()),
-        Lit::Bool(truth) => Some(truth.value.into()),
-        _ => None,
+        values => values.literal(),
     }
 }

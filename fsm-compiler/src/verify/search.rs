@@ -155,10 +155,17 @@ impl<'a> Search<'a> {
             Some(from) if from == self.found.len() => return Ok(false),
             Some(from) => {
                 let start = Rc::clone(&self.found[from].snapshot);
-                let time =
-                    [entry.advance.map(|_| Call::Advance), entry.update.map(|_| Call::Update)];
-                for call in
-                    model.events.iter().copied().map(Call::Handle).chain(time.into_iter().flatten())
+                let others = [
+                    entry.advance.map(|_| Call::Advance),
+                    entry.update.map(|_| Call::Update),
+                    entry.catch_up.map(|_| Call::CatchUp),
+                ];
+                for call in model
+                    .events
+                    .iter()
+                    .copied()
+                    .map(Call::Handle)
+                    .chain(others.into_iter().flatten())
                 {
                     self.make(Some(from), &start, call)?;
                 }

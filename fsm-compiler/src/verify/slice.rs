@@ -97,11 +97,14 @@ impl<'a> Slicer<'a> {
             sources.extend(code.raises().map(|(message, _)| (Cue::Message(message), code.state)));
             sources.extend(code.source.may_exit.then_some((Cue::Error, code.state)));
         }
-        for rule in &chart.rules {
+        for id in chart.rule_ids() {
+            let rule = &chart[id];
             for unit in rule.choices.iter().flat_map(|choice| &choice.units) {
                 movers[layout.zone_of(unit.state()).0].push(rule.state);
             }
-            let takes = rule.is_first() && rule.choices.iter().any(|choice| choice.has_target());
+            let takes = rule.is_first()
+                && (rule.choices.iter().any(|choice| choice.has_target())
+                    || chart.may_change_payload(id));
             let list = if takes || rule.defers() { &mut sources } else { &mut listeners };
             list.extend(Cue::of(rule).into_iter().map(|cue| (cue, rule.state)));
         }
@@ -133,6 +136,10 @@ impl<'a> Slicer<'a> {
         }
         if chart[state].embed.is_some() {
             EMBEDDED.into_iter().for_each(|cue| self.hear(cue));
+        }
+        // Whether there is room to defer depends on every region that defers.
+        if chart.rules_of(state).any(|(id, _)| chart.overflow_rules(id).next().is_some()) {
+            self.wanted.extend(chart.rules.iter().filter(|it| it.defers()).map(|it| it.state));
         }
         chart.rules_of(state).for_each(|(_, rule)| self.rule(rule));
     }

@@ -42,6 +42,7 @@ pub enum Remark {
     Offered(Message),
     ChildTook(StateId, ChildCommand),
     ChildFinished(StateId, usize),
+    ChildReplaced(StateId),
 }
 
 /// Code that can raise or fail.
@@ -126,6 +127,7 @@ fn tell(chart: &Chart, steps: &[Step]) -> String {
             Call::Handle(event) => format!("it handles {}", message(chart, event)),
             Call::Advance => "time passes".to_owned(),
             Call::Update => "a frame runs".to_owned(),
+            Call::CatchUp => "its owner reaches an embedded machine with `as_…_mut()`".to_owned(),
         };
         lines.push(format!("{:>2}. {call}", index + 1));
         let first = lines.len();
@@ -205,6 +207,12 @@ fn sentence(chart: &Chart, remark: Remark) -> Option<String> {
             let what =
                 if command == ChildCommand::Then { "run a `then` rule" } else { "take the event" };
             format!("{} is assumed to {what}", source(chart, Source::Child(state)))
+        }
+        Remark::ChildReplaced(state) => {
+            format!(
+                "{} is assumed to be replaced by a new one",
+                source(chart, Source::Child(state))
+            )
         }
         Remark::ChildFinished(state, ending) => {
             let ending = chart.embedded_endings(state)[ending].map(|name| format!(" in {name}"));

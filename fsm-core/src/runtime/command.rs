@@ -12,6 +12,7 @@ pub enum Command<Event, Clock> {
     Update(Clock),
     Advance(Clock),
     Stop,
+    CatchUp,
     Poll(Clock),
     Act(Clock, Span),
     Then(Clock),

@@ -9,11 +9,17 @@ pub fn step<M: Machine>(step: M::Clock) -> Span {
     step.step()
 }
 
-/// [`step`], for a machine that has no use for its length.
+/// The time step as a chart's code sees it.
 #[inline(always)]
-pub fn check_step<M: Machine>(step: M::Clock) {
-    step.check();
+pub fn checked_step<M: Machine>(step: M::Clock) -> M::Clock {
+    step.checked()
 }
+
+/// The result of a function in which a macro of the user's stands outside any closure.
+///
+/// A `return` or `?` hidden in that macro would skip the rest of a step. With this result type,
+/// it does not compile.
+pub struct NoEarlyReturn<T>(pub T);
 
 #[diagnostic::on_unimplemented(
     message = "context is lent to all of a chart's code, so `{Self}` must be `Copy`",

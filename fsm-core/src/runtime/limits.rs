@@ -7,14 +7,6 @@ pub(super) fn exceeded(machine: &str, what: &str, setting: &str) -> ! {
     panic!("`{machine}` {what}; if that is intended, raise `#[fsm({setting} = …)]`")
 }
 
-#[cold]
-#[track_caller]
-pub fn interrupted(machine: &str) -> ! {
-    panic!(
-        "`{machine}` cannot be used again: a panic or a dropped future interrupted it between two states"
-    )
-}
-
 /// For a typestate view, whose machine can be elsewhere only if an older chart saved it.
 #[cold]
 #[track_caller]

@@ -84,6 +84,12 @@ impl<Event, const N: usize> Kept<Event, N> {
         }
     }
 
+    #[inline]
+    #[must_use]
+    pub fn has_room(&self) -> bool {
+        !self.0.is_full()
+    }
+
     /// Removes the oldest event that is `due`, to offer it again.
     #[inline]
     pub fn take(&mut self, due: &Range<usize>) -> Option<Event> {

@@ -27,6 +27,13 @@ impl Timer {
         Self::after(period, late)
     }
 
+    /// For an `every` that has come due and was not enabled. A period of zero switches it off.
+    #[inline]
+    #[must_use]
+    pub fn after_miss(period: Span, late: Span) -> Self {
+        if period > 0 { Self::after(period, late) } else { Self::SPENT }
+    }
+
     /// Tells whether the timer is now due.
     #[inline]
     pub fn tick(&mut self, step: Span) -> bool {

@@ -1,14 +1,14 @@
 //! Driving embedded machines.
 
-use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, quote, quote_spanned};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use super::Body;
 use crate::emit::diagnostics::{blaming, placed};
 use crate::emit::names::Part;
 use crate::emit::{Emitter, some};
-use crate::lower::{ChildCommand, Flag, Ops, Test};
-use crate::model::{Embed, Name, Rule, RuleId, StateId};
+use crate::lower::{Cell, ChildCommand, Flag, Ops, Test};
+use crate::model::{Embed, Name, ROOT, Rule, RuleId, StateId};
 
 /// Generated tokens that errors will show at the embedded machine's name.
 fn at(embed: &Embed) -> Span {
@@ -31,20 +31,62 @@ impl Emitter<'_> {
         state: StateId,
         rule: Option<RuleId>,
     ) -> TokenStream {
+        let get_ending = self.of_child(state, quote!(ending));
+        let endings = rule.iter().flat_map(|rule| self.endings_of(&self.chart[*rule]));
+        let ending = some(if rule.is_some() { quote!(#(#endings)|*) } else { quote!(_) });
+        self.child_is(state, |child| quote!(::core::matches!(#get_ending(#child), #ending)))
+    }
+
+    /// Whether a state is active, and its embedded machine passes a test.
+    fn child_is(&self, state: StateId, test: impl FnOnce(&Ident) -> TokenStream) -> TokenStream {
         let (Some(cell), Some(_)) = (self.layout.cell_of(state), &self.chart[state].embed) else {
             return quote!(false);
         };
-        let (get_ending, place, variant, field) = (
-            self.of_child(state, quote!(ending)),
-            self.cell(cell),
-            self.variant(cell, state),
-            self.names.part(state, Part::Child),
-        );
-        let endings = rule.iter().flat_map(|rule| self.endings_of(&self.chart[*rule]));
-        let ending = some(if rule.is_some() { quote!(#(#endings)|*) } else { quote!(_) });
-        quote!(
-            ::core::matches!(&#place, #variant { #field, .. } if ::core::matches!(#get_ending(#field), #ending))
-        )
+        let place = self.cell(cell);
+        let variant = self.variant(cell, state);
+        let child = self.names.part(state, Part::Child);
+        let test = test(&child);
+        quote!(::core::matches!(&#place, #variant { #child, .. } if #test))
+    }
+
+    /// Whether a state's embedded machine has finished, and no `done` has been queued for that.
+    pub(in crate::emit) fn child_end_unheard(&self, state: StateId) -> TokenStream {
+        let was_lent = self.names.lent_children.get(&state).into_iter();
+        let has_finished = self.child_finished(state, None);
+        quote!(#(self.#was_lent &&)* #has_finished)
+    }
+
+    /// `Machine::has_unheard_end`. One `match` for each cell keeps it quick in a large chart.
+    pub(in crate::emit) fn unheard_end_method(&self) -> Option<TokenStream> {
+        self.program?.entry.catch_up?;
+        let of_cells = self.layout.cells().filter_map(|cell| {
+            let hosts =
+                self.layout.occupants(cell).iter().filter(|it| self.chart[**it].embed.is_some());
+            let arms: Vec<_> = hosts.map(|state| self.unheard_end_arm(cell, *state)).collect();
+            let place = self.cell(cell);
+            (!arms.is_empty()).then(|| quote!((match &#place { #(#arms)* _ => false })))
+        });
+        let is_running = self.chart.can_finish(ROOT).then(|| {
+            let is_finished = self.is_finished();
+            quote!(&& !(#is_finished))
+        });
+        Some(quote! {
+            #[inline]
+            #[allow(unused_parens)]
+            fn has_unheard_end(&self) -> bool { (#(#of_cells)||*) #is_running }
+        })
+    }
+
+    fn unheard_end_arm(&self, cell: Cell, state: StateId) -> TokenStream {
+        let variant = self.variant(cell, state);
+        let child = self.names.part(state, Part::Child);
+        let deeper = self.of_child(state, quote!(has_unheard_end));
+        let own = self.chart.is_awaited(state).then(|| {
+            let was_lent = self.names.lent_children.get(&state).into_iter();
+            let ending = self.of_child(state, quote!(ending));
+            quote!(|| #(self.#was_lent &&)* #ending(#child).is_some())
+        });
+        quote!(#variant { #child, .. } => #deeper(#child) #own,)
     }
 }
 
@@ -76,15 +118,32 @@ impl Body<'_> {
         prelude
     }
 
-    fn tuple(&self, codes: &[crate::model::Code], embed: &Embed) -> TokenStream {
-        let values = codes.iter().map(|code| self.e.spliced(code));
-        quote_spanned!(at(embed)=> (#(#values,)*))
+    /// The child's arguments, with no temporary left alive while its `enter` bodies run.
+    fn arguments(&self, state: StateId, embed: &Embed) -> TokenStream {
+        let create = self.creator(state, embed);
+        let values = embed.args.iter().map(|code| self.e.spliced(code));
+        quote_spanned!(at(embed)=> let arguments = #create::arguments((#(#values,)*));)
     }
 
-    /// The child's context. One call checks it everywhere, so that a mistake in it shows once.
-    fn context(&self, state: StateId, embed: &Embed) -> TokenStream {
-        let (create, context) = (self.creator(state, embed), self.tuple(&embed.context, embed));
-        quote_spanned!(at(embed)=> #create::lend(#context))
+    /// Statements to come first, and the child's context. One call checks it everywhere, so that a
+    /// mistake in it shows once.
+    ///
+    /// A value that may leave temporaries gets a `let`, which keeps only those that it borrows.
+    fn context(&self, state: StateId, embed: &Embed) -> (TokenStream, TokenStream) {
+        let mut statements = TokenStream::new();
+        let values = embed.context.iter().enumerate().map(|(index, code)| {
+            let value = self.e.spliced(code);
+            if !code.source.may_leave_temporaries {
+                return value;
+            }
+            let local =
+                format_ident!("context_{}", index + 1, span = blaming(code.source.site.start));
+            statements.extend(quote!(let #local = #value;));
+            local.into_token_stream()
+        });
+        let values: Vec<_> = values.collect();
+        let create = self.creator(state, embed);
+        (statements, quote_spanned!(at(embed)=> #create::lend((#(#values,)*))))
     }
 
     fn creator(&self, state: StateId, embed: &Embed) -> TokenStream {
@@ -107,12 +166,10 @@ impl Body<'_> {
         let Some(embed) = &self.e.chart[state].embed else { return TokenStream::new() };
         let (rt, child) = (&self.e.rt, self.handle(state, Part::Child));
         let (prelude, wait) = (self.lend(state, embed, true), waiting(embed));
-        let (create, arguments, context) = (
-            self.creator(state, embed),
-            self.tuple(&embed.args, embed),
-            self.context(state, embed),
-        );
-        let start = quote_spanned!(at(embed)=> #create::start(#arguments, #context));
+        let create = self.creator(state, embed);
+        let arguments = self.arguments(state, embed);
+        let (before_context, context) = self.context(state, embed);
+        let start = quote_spanned!(at(embed)=> #create::start(arguments, #context));
         let (escalate, coverage) =
             (self.escalate(&quote!(failure), embed), self.coverage(state, embed));
         let catch_up = self.e.layout.keeps_time.then(|| {
@@ -120,7 +177,7 @@ impl Body<'_> {
             quote!(work.due = true; if work.late > 0 { #perform; })
         });
         quote! {
-            let (mut #child, failure) = { #prelude #start #wait };
+            let (mut #child, failure) = { #prelude #arguments #before_context #start #wait };
             #escalate #coverage #catch_up
         }
     }
@@ -147,7 +204,7 @@ impl Body<'_> {
             (self.e.fsm, self.e.child_type(state), self.late(), self.e.child_work(state));
         let (run, wait) =
             (if embed.is_async { quote!(RunAsync) } else { quote!(Run) }, waiting(embed));
-        let (prelude, context, child) = (
+        let (prelude, (before_context, context), child) = (
             self.lend(state, embed, false),
             self.context(state, embed),
             self.handle(state, Part::Child),
@@ -159,7 +216,7 @@ impl Body<'_> {
         let due = self.e.layout.keeps_time.then(|| quote!(work.due |= reply.due;));
         // The context is checked first, so that rustc finds nothing to add about the call.
         quote!({
-            #prelude
+            #prelude #before_context
             let reply = match #context { context => #call #wait };
             #escalate #due
             reply.handling
@@ -191,6 +248,7 @@ impl Body<'_> {
             ChildCommand::Tick => quote!(Tick(#step)),
             ChildCommand::Fire => quote!(FireTimer),
             ChildCommand::Stop => quote!(Stop),
+            ChildCommand::CatchUp => quote!(CatchUp),
         };
         let perform = self.perform(state, embed, &quote!(#rt::Command::#sent));
         if command == ChildCommand::Stop {
@@ -233,6 +291,11 @@ impl Body<'_> {
                 }
             },
             ChildCommand::Then => quote!(#run match handling { #note _ => {} }),
+            ChildCommand::CatchUp => {
+                let has_unheard_end = e.of_child(state, quote!(has_unheard_end));
+                let test = e.child_is(state, |child| quote!(#has_unheard_end(#child)));
+                quote!(if #test { #run })
+            }
             _ => run,
         };
         quote!(if !#finished { #statements })

@@ -114,7 +114,7 @@ impl Body<'_> {
         });
         let parts: TokenStream = parts.collect();
         let Some(cell) = e.layout.cell_of(state) else {
-            return e.machine_value(&quote!(#data #parts), |cell| e.blank(cell));
+            return self.sealed(e.machine_value(&quote!(#data #parts), |cell| e.blank(cell)));
         };
         let (place, variant) = (e.cell(cell), e.variant(cell, state));
         quote!(#place = #variant { #parts };)

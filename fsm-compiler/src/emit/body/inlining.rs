@@ -33,9 +33,9 @@ impl Emitter<'_> {
 
     /// The first arguments of a procedure that takes `event`. `receiver` ends in `.`.
     pub(in crate::emit) fn event_arguments(&self, receiver: &TokenStream) -> TokenStream {
-        let field = self.passes_state().then(|| &self.names.cells[&Cell::Position(ZoneId(0))].0);
-        let field = field.into_iter();
-        quote!(event, #(#receiver #field,)*)
+        let state = self.passes_state().then(|| self.cell_in(receiver, Cell::Position(ZoneId(0))));
+        let state = state.into_iter();
+        quote!(event, #(#state,)*)
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod children;
 mod entering;
+mod heads;
 mod inlining;
 mod ops;
 mod rules;
@@ -134,7 +135,9 @@ impl Emitter<'_> {
         let polled = (effects.polls && *signature == Signature::Picks).then(|| quote!(polled,));
         let (work, wait) =
             (effects.uses_work.then(|| quote!(work,)), effects.waits.then(|| quote!(.await)));
-        quote!(#receiver #name(#first #(#lent,)* #step #polled #work) #wait)
+        let has_result = matches!(signature, Signature::Picks | Signature::Enters(ROOT));
+        let unseal = (has_result && effects.trusts_macro).then(|| quote!(.0));
+        quote!(#receiver #name(#first #(#lent,)* #step #polled #work) #wait #unseal)
     }
 
     /// Whether a block raises or can fail.
@@ -160,7 +163,13 @@ impl Emitter<'_> {
         let work = self.work_type().filter(|_| self.needs_work(code)).into_iter();
         let asyncness = (chart.is_async && code.source.may_wait).then(|| quote!(async));
         let (name, statements) = (self.names.about("exit", state), self.statements(code));
-        quote!(#[inline] #asyncness fn #name(#(#params)* #(elapsed: #elapsed,)* #(work: &mut #work)*) { #statements })
+        let rt = &self.rt;
+        let (result, body) = if code.source.trusts_macro {
+            (quote!(-> #rt::NoEarlyReturn<()>), quote!({ #statements } #rt::NoEarlyReturn(())))
+        } else {
+            (TokenStream::new(), statements)
+        };
+        quote!(#[inline] #asyncness fn #name(#(#params)* #(elapsed: #elapsed,)* #(work: &mut #work)*) #result { #body })
     }
 }
 
@@ -182,10 +191,14 @@ impl Body<'_> {
                     && (e.layout.has_child
                         || (e.layout.has_defer && any(ops, |op| matches!(op, Op::Dispatch(_)))));
                 let never_full = (!may_be_full).then(|| quote!(, #rt::NeverFull));
-                let mutability = any(ops, |op| {
-                    matches!(op, Op::Delegate(_) | Op::Child(_, ChildCommand::Hand, _))
+                let mutability = any(ops, |op| match op {
+                    Op::Delegate(_) | Op::Child(_, ChildCommand::Hand, _) => true,
+                    Op::Try(arms) => {
+                        arms.iter().any(|(rule, _)| e.chart[*rule].borrows_subject_mutably())
+                    }
+                    _ => false,
                 })
-                .then(|| quote!(mut));
+                .then(|| quote!(#[allow(unused_mut)] mut));
                 let view = self.is_given_state().then_some(&e.names.views[0]).into_iter();
                 (
                     quote!(&mut self, #mutability #name: #ty, #(#[allow(unused_variables)] state: #view,)*),
@@ -196,6 +209,11 @@ impl Body<'_> {
             Signature::Enters(state) => {
                 ([quote!(&mut self,), self.argument_params(state)].into_iter().collect(), None)
             }
+        };
+        let result = match result {
+            Some(result) if self.is_sealed() => Some(quote!(#rt::NoEarlyReturn<#result>)),
+            None if self.is_sealed() => Some(quote!(#rt::NoEarlyReturn<()>)),
+            result => result,
         };
         // To rustc, code behind a rule that always runs, or behind a `panic!`, reads nothing.
         // A table leaves such rules out.
@@ -257,7 +275,11 @@ impl Body<'_> {
         let mut flags = Vec::new();
         visit(ops, &mut |op| {
             let flag = match op {
-                Op::Set(flag, _) if !matches!(flag, Flag::Moved | Flag::Due) => *flag,
+                Op::Set(flag, _)
+                    if !matches!(flag, Flag::Moved | Flag::Due | Flag::ChildLent(_)) =>
+                {
+                    *flag
+                }
                 Op::Child(state, ChildCommand::Share | ChildCommand::Then, _) => {
                     Flag::ChildTook(*state)
                 }
@@ -274,6 +296,10 @@ impl Body<'_> {
         match flag {
             Flag::Open(state) => self.e.names.about("reaches", state).into_token_stream(),
             Flag::ChildTook(state) => self.e.names.about("taken_in", state).into_token_stream(),
+            Flag::ChildLent(state) => {
+                let field = &self.e.names.lent_children[&state];
+                quote!(self.#field)
+            }
             Flag::FirstRan => quote!(first_ran),
             Flag::Settled => quote!(settled),
             Flag::Deferring => quote!(deferring),
@@ -282,7 +308,31 @@ impl Body<'_> {
         }
     }
 
+    /// Whether the result is wrapped, so that a `return` hidden in a macro does not compile. No
+    /// macro of the user's can make a `Handling`, so that needs no wrapping.
+    fn is_sealed(&self) -> bool {
+        self.proc.effects.trusts_macro && !matches!(self.proc.signature, Signature::Offers(_))
+    }
+
+    /// A value as the procedure returns it.
+    fn sealed(&self, value: TokenStream) -> TokenStream {
+        let rt = &self.e.rt;
+        match self.is_sealed() {
+            true if value.is_empty() => quote!(#rt::NoEarlyReturn(())),
+            true => quote!(#rt::NoEarlyReturn(#value)),
+            false => value,
+        }
+    }
+
     fn value(&self, value: Value) -> TokenStream {
+        // The machine's own `Store` is the last expression, and gives the machine.
+        if self.is_entering(ROOT) {
+            return TokenStream::new();
+        }
+        self.sealed(self.plain_value(value))
+    }
+
+    fn plain_value(&self, value: Value) -> TokenStream {
         let (fsm, rt) = (self.e.fsm, &self.e.rt);
         match (self.proc.signature, value) {
             (Signature::Offers(subject), Value::Missed) => {

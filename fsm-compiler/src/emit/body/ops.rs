@@ -142,9 +142,9 @@ impl Body<'_> {
             Op::Store(state) => self.store(*state),
             Op::SetPosition(state) => {
                 let cell = Cell::Position(e.layout.zone_of(*state));
-                assign(e.cell(cell), e.variant(cell, *state))
+                e.set_cell(cell, &e.variant(cell, *state))
             }
-            Op::Clear(cell) => assign(e.cell(*cell), e.blank(*cell)),
+            Op::Clear(cell) => e.set_cell(*cell, &e.blank(*cell)),
             Op::Body(state, kind) => match (e.chart[*state].body(*kind), kind) {
                 (Some(code), BodyKind::Exit) => self.exit(*state, code),
                 (code, _) => code.map(|code| self.block(code)).unwrap_or_default(),
@@ -185,6 +185,7 @@ impl Body<'_> {
             Op::CountStep => quote!(steps.count(#label);),
 
             Op::Arm(rule) => self.arm(*rule),
+            Op::ArmAfterMiss(rule) => self.arm_after_miss(*rule),
             Op::Spend(rule) => self.set_timer(*rule, &quote!(#rt::Timer::SPENT)),
             Op::Tick(state) => self.tick(*state),
             Op::OfferTimer(number, timer) => self.offer_timer(*number, *timer),
@@ -194,7 +195,6 @@ impl Body<'_> {
             Op::StartChild(state) => self.start_child(*state),
             Op::Child(state, command, on_finish) => self.child(*state, *command, on_finish),
             Op::Observe(observed) => self.observe(*observed),
-            Op::CheckWhole => e.check_whole().unwrap_or_default(),
             Op::Broken => statement(e.interrupted()),
         }
     }
@@ -207,6 +207,11 @@ impl Body<'_> {
             Test::Flag(flag) => self.flag(*flag),
             Test::NothingPicked => quote!(outcome == #fsm::Outcome::Unhandled),
             Test::Queued => quote!(!work.raised.is_empty()),
+            Test::AnyEndUnheard => quote!(#fsm::Machine::has_unheard_end(self)),
+            Test::HasRoomToDefer => {
+                let kept = &self.e.names.deferred;
+                quote!(self.#kept.has_room())
+            }
             Test::FirstPoll(number) => {
                 let number = Literal::usize_unsuffixed(*number);
                 quote!(polled.insert(#number))
@@ -316,7 +321,9 @@ impl Body<'_> {
                 let state = if rule.state == ROOT { none() } else { some(e.id_of(rule.state)) };
                 let (text, line) =
                     (rule.text(), Literal::usize_unsuffixed(rule.span().start().line));
-                quote!(Rule { state: #state, text: #text, file: ::core::file!(), line: #line })
+                // `file!()` would name the outermost macro call, which may be in another file.
+                let file = rule.span().file();
+                quote!(Rule { state: #state, text: #text, file: #file, line: #line })
             }
             Observed::Exit(state) => {
                 let id = e.id_of(state);

@@ -1,13 +1,13 @@
 //! Trying rules, and running what they do: at once, or after the whole step has been picked.
 
 use proc_macro2::{Ident, Literal, TokenStream};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote};
 
+use super::heads::{Carrier, Guard};
 use super::{Body, subject_name};
-use crate::emit::diagnostics::{blaming, placed};
 use crate::emit::names::Part;
 use crate::emit::{none, some};
-use crate::lower::{Cell, Op, Ops, Signature, Test, ZoneId};
+use crate::lower::{Cell, Op, Ops, Signature, ZoneId};
 use crate::model::{ChoiceId, Code, DataId, Goal, Name, RuleId, StateId, Trigger};
 use crate::syntax::unraw;
 
@@ -20,30 +20,32 @@ impl Body<'_> {
         };
         self.scoped(|this| {
             let prelude = chart[arms[0].0].can_borrow().then(|| this.hold(arms[0].0));
-            let arms: Vec<_> =
-                arms.iter().map(|(rule, ops)| (*rule, this.guard_and_body(*rule, ops))).collect();
-            let tried = match subject {
-                Some(subject) => {
-                    let arms = arms.into_iter().map(|(rule, (guard, _, body))| {
-                        let (pattern, guard) =
-                            (this.e.pattern(&chart[rule], subject), guard.into_iter());
-                        quote!(#pattern #(if #guard)* => { #body })
-                    });
-                    let subject = subject_name(subject);
-                    quote!(match #subject { #(#arms)* _ => {} })
+            let arms = arms.iter().map(|(rule, ops)| {
+                this.rule = Some(*rule);
+                let (guard, rest) = this.guard(*rule, ops);
+                let body = this.nested(rest);
+                let staged = chart.choices(*rule).filter(|choice| this.staged.contains(choice));
+                let allow = staged
+                    .filter_map(|choice| this.carrier(choice))
+                    .find_map(|it| Carrier::allow_unused_mut(Some(&it)));
+                match (subject, guard) {
+                    (Some(subject), guard) => {
+                        let pattern = this.e.pattern(&chart[*rule], subject);
+                        let guard = guard.map(|guard| guard.tokens).into_iter();
+                        quote!(#allow #pattern #(if #guard)* => { #body })
+                    }
+                    (None, None) => body,
+                    (None, Some(Guard { tokens, has_let: false })) => quote!(if #tokens { #body }),
+                    // A guard allows chains of `let` in every edition.
+                    (None, Some(Guard { tokens, has_let: true })) => {
+                        quote!(match () { #allow () if #tokens => { #body } () => {} })
+                    }
                 }
-                None => arms
-                    .into_iter()
-                    .map(|(_, arm)| match arm {
-                        (None, _, body) => body,
-                        (Some(guard), false, body) => quote!(if #guard { #body }),
-                        // A guard allows chains of `let` in every edition.
-                        (Some(guard), true, body) => {
-                            quote!(match () { () if #guard => { #body } () => {} })
-                        }
-                    })
-                    .collect(),
-            };
+            });
+            let mut tried: TokenStream = arms.collect();
+            if let Some(subject) = subject.map(subject_name) {
+                tried = quote!(match #subject { #tried _ => {} });
+            }
             prelude.map_or_else(|| tried.clone(), |prelude| quote!({ #prelude #tried }))
         })
     }
@@ -66,65 +68,6 @@ impl Body<'_> {
         self.held.extend(needs.keys());
         self.bound.extend(tests.iter().flat_map(|code| &code.uses).map(|used| used.name));
         prelude
-    }
-
-    /// A test of the rule being written.
-    fn tested(&self, code: &Code) -> TokenStream {
-        if self.rule.is_some_and(|rule| self.e.chart[rule].can_borrow()) {
-            self.e.spliced(code)
-        } else {
-            self.expression(code)
-        }
-    }
-
-    /// Also tells whether the guard has a `let`.
-    fn guard_and_body(
-        &mut self,
-        rule: RuleId,
-        ops: &Ops,
-    ) -> (Option<TokenStream>, bool, TokenStream) {
-        self.rule = Some(rule);
-        let condition = self.e.chart[rule].condition.as_ref();
-        let (guard, has_let) = (
-            condition.map(|code| self.tested(code)),
-            condition.is_some_and(|code| code.source.has_let),
-        );
-        // In the guard, an id that names nothing leaves the payload where it is.
-        if let [Op::If(Test::Names(choice), inner)] = ops.as_slice() {
-            let guard =
-                guard.map(|guard| if has_let { guard } else { quote!((#guard)) }).into_iter();
-            let names = self.names_a_child(*choice);
-            return (Some(quote!(#(#guard &&)* #names)), true, self.nested(inner));
-        }
-        (guard, has_let, self.nested(ops))
-    }
-
-    /// A `let` condition that binds `chosen`.
-    pub(super) fn names_a_child(&self, choice: ChoiceId) -> TokenStream {
-        let chart = self.e.chart;
-        let Goal::Goto(id) = &chart[choice].goal else { return quote!(false) };
-        let children = chart.goto_targets(chart[choice.0].state).map(|child| self.e.id_of(child));
-        let (pattern, at) =
-            (some(quote!(chosen @ (#(#children)|*))), blaming(id.source.site.start));
-        let (rt, ty, id) = (placed(&self.e.rt, at), &self.e.names.id, self.tested(id));
-        quote_spanned!(at=> let #pattern = #rt::Chosen::<#ty>::chosen(#id))
-    }
-
-    pub(super) fn choose(&mut self, rule: RuleId, arms: &[Ops]) -> TokenStream {
-        let e = self.e;
-        let arms = e.chart[rule].choices.iter().flat_map(|choice| &choice.arm).zip(arms).map(
-            |(arm, ops)| {
-                let (pattern, guard, body) = (
-                    &arm.pattern.tokens,
-                    arm.condition.iter().map(|code| e.spliced(code)),
-                    self.nested(ops),
-                );
-                quote!(#pattern #(if #guard)* => { #body })
-            },
-        );
-        let subject = e.chart[rule].subject.as_ref().map(|subject| e.spliced(subject));
-        let warn = e.warn("unreachable_patterns");
-        quote!(#warn match #subject { #(#arms)* })
     }
 
     pub(super) fn goto(&mut self, choice: ChoiceId, arms: &[(StateId, Ops)]) -> TokenStream {
@@ -175,23 +118,21 @@ impl Body<'_> {
             statements.extend(this.ops(saves));
             statements
         });
+        let unpack = self.carrier(choice).map(|carrier| carrier.unpack());
         if self.staged.contains(&choice) {
-            let carried = self.carried(choice);
-            let unpack = self.staged_local(choice, "bound").filter(|_| !carried.is_empty()).map(|bound| {
-                quote!(#[allow(unused_mut, unused_variables)] let (#(mut #carried,)*) = #bound.unwrap();)
-            });
             let staged = locals
                 .iter()
                 .map(|local| (self.staged_local(choice, &unraw(local)), some(local)))
                 .map(|(staged, value)| quote!(#staged = #value;));
             quote!({ #unpack #statements #(#staged)* })
-        } else if chart[choice.0].moves.is_empty() {
+        } else if chart[choice.0].moves.is_empty() && unpack.is_none() {
             statements
         } else {
-            // What is left of the states that were taken apart is dropped here, before any is entered.
+            // The bindings, and what is left of the states that were taken apart, are dropped here,
+            // before any state is entered.
             match locals.is_empty() {
-                true => quote!({ #statements }),
-                false => quote!(let (#(#locals,)*) = { #statements (#(#locals,)*) };),
+                true => quote!({ #unpack #statements }),
+                false => quote!(let (#(#locals,)*) = { #unpack #statements (#(#locals,)*) };),
             }
         }
     }
@@ -255,21 +196,16 @@ impl Body<'_> {
         self.e.names.about("picked_in", self.e.layout[zone].owner)
     }
 
-    /// The bindings of a choice that its `do` blocks and arguments mention.
-    fn carried(&self, choice: ChoiceId) -> Vec<&Ident> {
+    /// What takes the bindings that a choice's blocks and arguments mention to them, if they are
+    /// out of scope by then.
+    pub(super) fn carrier(&self, choice: ChoiceId) -> Option<Carrier> {
         let chart = self.e.chart;
-        let bindings = chart[choice.0]
-            .bindings
-            .iter()
-            .chain(chart[choice].arm.iter().flat_map(|arm| &arm.bindings));
-        let mut carried: Vec<_> = bindings
-            .filter(|name| {
-                chart.effects(choice).any(|code| code.source.words.contains_key(&unraw(name)))
-            })
-            .collect();
-        carried.sort();
-        carried.dedup();
-        carried
+        let Some(local) = self.staged_local(choice, "bound") else {
+            return self.head_carrier(choice);
+        };
+        let of_arm = chart[choice].arm.iter().flat_map(|arm| &arm.bindings);
+        let bindings = chart[choice.0].bindings.iter().chain(of_arm);
+        Carrier::new(local, bindings.filter(|it| chart.effects_mention(choice, &it.name)))
     }
 
     pub(super) fn staging_locals(&self) -> TokenStream {
@@ -279,7 +215,7 @@ impl Body<'_> {
         let carriers = self.staged.iter().flat_map(|choice| {
             let arguments =
                 self.passed(*choice).into_iter().map(|(data, _)| unraw(&self.argument_local(data)));
-            let bound = (!self.carried(*choice).is_empty()).then(|| "bound".to_owned());
+            let bound = self.carrier(*choice).map(|_| "bound".to_owned());
             let chosen = matches!(chart[*choice].goal, Goal::Goto(_)).then(|| "chosen".to_owned());
             arguments.chain(bound).chain(chosen).map(|what| self.staged_local(*choice, &what))
         });
@@ -288,18 +224,18 @@ impl Body<'_> {
 
     pub(super) fn pick(&self, choice: ChoiceId) -> TokenStream {
         let chart = self.e.chart;
-        let (picked, number, carried) = (
-            self.picked_local(self.e.layout.zone_of(chart[choice.0].state)),
-            self.number(choice),
-            self.carried(choice),
-        );
-        let carry = |what, value| {
-            let (local, value) = (self.staged_local(choice, what), some(value));
+        let picked = self.picked_local(self.e.layout.zone_of(chart[choice.0].state));
+        let number = self.number(choice);
+        let bound = self.carrier(choice).map(|carrier| {
+            let packed = carrier.packed();
+            let local = carrier.local;
+            quote!(#local = #packed;)
+        });
+        let chosen = matches!(chart[choice].goal, Goal::Goto(_)).then(|| {
+            let local = self.staged_local(choice, "chosen");
+            let value = some(quote!(chosen));
             quote!(#local = #value;)
-        };
-        let bound = (!carried.is_empty()).then(|| carry("bound", quote!((#(#carried,)*))));
-        let chosen =
-            matches!(chart[choice].goal, Goal::Goto(_)).then(|| carry("chosen", quote!(chosen)));
+        });
         quote!(#picked = #number; #bound #chosen)
     }
 

@@ -14,8 +14,8 @@ impl Body<'_> {
     pub(super) fn lookup(&mut self, table: &Table) -> TokenStream {
         let (e, rt) = (self.e, &self.e.rt);
         let cell = Cell::Position(table.zone);
-        let (place, (_, ty), positions) =
-            (e.cell(cell), &e.names.cells[&cell], &e.layout[table.zone].positions);
+        let (_, ty) = &e.names.cells[&cell];
+        let positions = &e.layout[table.zone].positions;
         let variant = |state: &crate::model::StateId| &e.names.states[state.0].variant;
         let (height, width) = (
             Literal::usize_unsuffixed(table.rows.len()),
@@ -56,7 +56,8 @@ impl Body<'_> {
         } else {
             (quote!([#ty; #width]), quote!(NEXT[row][column]))
         };
-        let follow = quote!(#place = #next; outcome = outcome.and(#rt::outcome_of(mark)););
+        let go = e.set_cell(cell, &next);
+        let follow = quote!(#go outcome = outcome.and(#rt::outcome_of(mark)););
         let (fallback, next_row) = (
             self.nested(&table.fallback),
             quote!(const NEXT: &[#row_type; #height] = { use #ty::*; &[#(#rows),*] };),

@@ -16,12 +16,38 @@ type Arm = (StateId, Ops);
 
 impl Body<'_> {
     pub(super) fn arm(&mut self, rule: RuleId) -> TokenStream {
+        let e = self.e;
+        let (rt, label) = (&e.rt, &e.label);
+        let late = self.late();
+        // An `every` with a condition may have a period of zero, and is then due at once.
+        if matches!(e.chart[rule].trigger, Trigger::Every(_)) && e.chart[rule].is_unconditional() {
+            return self
+                .start_timer(rule, |period| quote!(#rt::Timer::every(#period, #late, #label)));
+        }
+        let start = self.start_timer(rule, |delay| quote!(#rt::Timer::after(#delay, #late)));
+        // No tick comes between a `then` rule and the timers, so none would notice this one.
+        let due = (!waits(e.chart, rule)).then(|| quote!(work.due = true;));
+        quote!(#start #due)
+    }
+
+    pub(super) fn arm_after_miss(&mut self, rule: RuleId) -> TokenStream {
+        let rt = &self.e.rt;
+        let late = self.late();
+        self.start_timer(rule, |period| quote!(#rt::Timer::after_miss(#period, #late)))
+    }
+
+    /// `timer` makes the timer from the length of its delay.
+    fn start_timer(
+        &mut self,
+        rule: RuleId,
+        timer: impl FnOnce(TokenStream) -> TokenStream,
+    ) -> TokenStream {
         // The rule's own transition may have changed the storage that its condition held.
         self.scoped(|this| {
             (this.held, this.bound) = (Vec::new(), Vec::new());
-            let (e, late) = (this.e, this.late());
-            let (fsm, rt, label, clock) =
-                (e.fsm, &e.rt, &e.label, e.chart.clock.as_ref().map(|clock| &clock.ty));
+            let e = this.e;
+            let fsm = e.fsm;
+            let clock = e.chart.clock.as_ref().map(|clock| &clock.ty);
             let delay = e.chart[rule].delay().map(|delay| {
                 match delay.time_literal().map(Literal::i64_unsuffixed) {
                     Some(nanos) => quote!(<#clock as #fsm::Seconds>::exact(#nanos)),
@@ -33,16 +59,7 @@ impl Body<'_> {
                     }
                 }
             });
-            let timer = match e.chart[rule].trigger {
-                Trigger::Every(_) => quote!(#rt::Timer::every(#delay, #late, #label)),
-                _ => quote!(#rt::Timer::after(#delay, #late)),
-            };
-            // No tick comes between a `then` rule and the timers, so none would notice this one.
-            let may_be_due =
-                matches!(e.chart[rule].trigger, Trigger::After(_)) && !waits(e.chart, rule);
-            let (set, due) =
-                (this.set_timer(rule, &timer), may_be_due.then(|| quote!(work.due = true;)));
-            quote!(#set #due)
+            this.set_timer(rule, &timer(quote!(#delay)))
         })
     }
 

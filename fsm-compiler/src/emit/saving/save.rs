@@ -28,7 +28,6 @@ impl Emitter<'_> {
             kept.map_or_else(|| quote!(false), |kept| quote!(!self.#kept.as_slice().is_empty()));
         let save_deferred =
             kept.map(|kept| self.at_events(quote!(to.deferred(self.#kept.as_slice())?;)));
-        let is_interrupted = self.is_interrupted();
         let (params, result, ok) = (
             quote!(mut to: __saving::Writer<'_, __M>),
             quote!(::core::result::Result<(), __M::Error>),
@@ -41,7 +40,6 @@ impl Emitter<'_> {
             ))),
         );
         let items = quote! {
-            fn is_interrupted(&self) -> bool { #is_interrupted }
             fn memory(&self, state: usize) -> __saving::Memory {
                 match state { #(#memory)* _ => __saving::Memory::NONE }
             }

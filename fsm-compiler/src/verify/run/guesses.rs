@@ -3,7 +3,7 @@
 use super::{Exit, Item, Local, Reply, Runner};
 use crate::lower::{ChildCommand, Flag, Op};
 use crate::model::{ChoiceId, Code, Helper, Logic, Matcher, Message, RuleId, StateId, Trigger};
-use crate::syntax;
+use crate::syntax::Timing;
 use crate::verify::model::Pattern;
 use crate::verify::slice::Cue;
 use crate::verify::snapshot::Fact;
@@ -92,6 +92,16 @@ impl Runner<'_> {
         Ok(matched)
     }
 
+    /// Forgets which patterns have matched, after code that may have changed the payload.
+    pub(super) fn forget_payload(&mut self) {
+        let stack = self.now.stack.iter_mut().rev();
+        for local in stack.take_while(|local| !matches!(local, Local::Subject(_))) {
+            if matches!(local, Local::Matches(..)) {
+                *local = Local::Forgotten;
+            }
+        }
+    }
+
     pub(super) fn choose(&mut self, rule: RuleId) -> Result<usize, Exit> {
         let arms = &self.model.rules[rule.0].arms;
         let mut possible = Vec::new();
@@ -125,19 +135,20 @@ impl Runner<'_> {
         if !self.model.has(code.state) {
             return Ok(());
         }
+        // The raises that can repeat at this point of the block, and those that can at any point.
         let mut looping = Vec::new();
+        let mut anytime = Vec::new();
         for (helper, (written, span)) in code.helpers.iter().zip(&code.source.helpers) {
             self.steps += 1;
-            let (&Helper::Raise { message, certain }, syntax::Helper::Raise(raise)) =
-                (helper, written)
-            else {
-                continue;
-            };
-            if raise.may_repeat {
+            let Helper::Raise { message, timing, .. } = *helper else { continue };
+            if matches!(timing, Timing::Repeating | Timing::Anytime) {
                 looping.push(message);
+                anytime.extend((timing == Timing::Anytime).then_some(message));
                 continue;
             }
-            self.raise_any_of(&mut looping, source, raise)?;
+            self.raise_any_of(&mut looping, source, written)?;
+            looping.clone_from(&anytime);
+            let certain = timing == Timing::Certain;
             if !self.model.slice.hears(Cue::Message(message)) {
                 continue;
             }
@@ -209,6 +220,15 @@ impl Runner<'_> {
                 self.model.chart[rule].embedded_endings().any(|named| Some(named) == name)
             })
         })
+    }
+
+    /// The owner can put a new machine in the place of a finished one, which may then finish again.
+    pub(super) fn may_replace_child(&mut self, state: StateId) -> Result<(), Exit> {
+        if self.has_child_finished(state, None) && self.either(&self.model.chart[state].docs)? {
+            self.now.machine.set(Fact::Finished(state), None);
+            self.remark(Remark::ChildReplaced(state));
+        }
+        Ok(())
     }
 
     pub(super) fn start_child(&mut self, state: StateId) -> Result<(), Exit> {

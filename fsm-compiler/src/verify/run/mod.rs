@@ -21,6 +21,8 @@ pub enum Call {
     Handle(Message),
     Advance,
     Update,
+    /// Drives embedded machines through `as_…_mut()`, and lets the host notice.
+    CatchUp,
 }
 
 /// What a procedure returned.
@@ -62,6 +64,8 @@ enum Local {
     CalledFrom(usize),
     Subject(Item),
     Matches(Pattern, bool),
+    /// In the place of a `Matches` that no longer holds.
+    Forgotten,
     Named(ChoiceId, StateId),
     Picked(ChoiceId),
     Claimed(ZoneId),
@@ -186,6 +190,7 @@ impl<'a> Runner<'a> {
             }
             Call::Advance => entry.advance,
             Call::Update => entry.update,
+            Call::CatchUp => entry.catch_up,
         };
         let reply = proc.map_or(Ok(Reply::Missed), |proc| self.call(proc)).ok()?;
         let mut snapshot = self.now.machine.clone();

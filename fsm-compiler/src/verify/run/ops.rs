@@ -142,6 +142,10 @@ impl Runner<'_> {
                 }
             }
             Op::Act(choice) => {
+                // Other rules that share a step are staged wherever they could tell.
+                if chart[choice.0].is_first() && chart.may_change_payload(choice.0) {
+                    self.forget_payload();
+                }
                 return chart
                     .blocks(*choice)
                     .try_for_each(|code| self.block(code, Source::Rule(choice.0)));
@@ -160,7 +164,10 @@ impl Runner<'_> {
                 self.now.machine.kept.clear();
             }
 
-            Op::Arm(rule) => self.know(chart[*rule].state, Fact::Spent(*rule), None),
+            // An `every` that is spent only fires less often, which is allowed for already.
+            Op::Arm(rule) | Op::ArmAfterMiss(rule) => {
+                self.know(chart[*rule].state, Fact::Spent(*rule), None)
+            }
             Op::Spend(rule) => self.know(chart[*rule].state, Fact::Spent(*rule), Some(0)),
             Op::OfferTimer(number, timer) => {
                 if self.may_be_first(*timer) {
@@ -182,8 +189,7 @@ impl Runner<'_> {
             | Op::CountStep
             | Op::Tick(_)
             | Op::CountTimer
-            | Op::Observe(_)
-            | Op::CheckWhole => {}
+            | Op::Observe(_) => {}
         }
         Ok(())
     }
@@ -192,6 +198,10 @@ impl Runner<'_> {
         Ok(match test {
             Test::Active(state) => self.model.is_active(&self.now.machine, *state),
             Test::ChildFinished(state, rule) => self.has_child_finished(*state, *rule),
+            // Catching up is a call of its own here, in which any child that runs may finish.
+            Test::AnyEndUnheard => false,
+            Test::ChildEndUnheard(state) => self.may_replace_child(*state).map(|()| false)?,
+            Test::HasRoomToDefer => self.now.machine.kept.len() < self.model.chart.options.deferred,
             Test::Names(choice) => self.names_a_child(*choice)?,
             Test::Call(proc) => self.call(*proc)? != Reply::Missed,
             Test::Flag(Flag::Moved) => self.now.has_moved,

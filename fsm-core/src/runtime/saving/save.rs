@@ -12,7 +12,6 @@ use crate::runtime::{Stopwatch, Timer};
 
 #[allow(clippy::missing_errors_doc, reason = "they pass on the serialiser's")]
 pub trait Save: Planned {
-    fn is_interrupted(&self) -> bool;
     fn memory(&self, state: usize) -> Memory;
     fn has_deferred(&self) -> bool;
     fn save_data<S: Serializer>(&self, state: usize, to: S) -> Result<S::Ok, S::Error>;
