@@ -76,6 +76,10 @@ impl<C: Clock> Pair<C> {
                 self.post = serde_json::from_str(&saved).unwrap();
             }
         }
+        self.check_deadline();
+    }
+
+    fn check_deadline(&self) {
         let wait = self.list.first().map(|&(due, _)| (self.clock)(due.saturating_sub(self.now)));
         assert_eq!((self.post.len(), self.post.next_deadline()), (self.list.len(), wait));
     }
@@ -116,4 +120,42 @@ fn order_survives_cancelling_most_letters() {
     (0..3000).filter(|message| message % 10 != 0).for_each(|message| pair.cancel(message));
     pair.advance(1_000_000_000);
     assert_eq!(std::iter::from_fn(|| pair.receive().then_some(())).count(), 300);
+}
+
+#[test]
+fn the_deadline_follows_a_crowded_bucket_that_loses_its_earliest_letters() {
+    for (seed, base) in (0..).zip([0, 1 << 21, 1 << 32, 1 << 42]) {
+        let mut rng = Rng::with_seed(seed);
+        let clock = Duration::from_nanos;
+        let mut pair =
+            Pair { post: PostOffice::new(), clock, now: 0, list: vec![], tickets: vec![] };
+        // The letters pile up at first, and then run out again and again.
+        for sends_in_ten in [8, 5, 1] {
+            for _ in 0..1500 {
+                if rng.u32(..10) < sends_in_ten {
+                    pair.send(base + rng.u64(..50));
+                } else {
+                    let among = if rng.bool() { 1 } else { pair.list.len() };
+                    let chosen = rng.choice(pair.list.iter().take(among));
+                    pair.cancel(chosen.map_or(0, |entry| entry.1));
+                }
+                if rng.u32(..100) == 0 {
+                    pair.post = pair.post.clone();
+                }
+                pair.check_deadline();
+            }
+        }
+    }
+}
+
+#[test]
+fn a_cancelled_letter_sets_no_deadline_once_its_time_draws_near() {
+    let mut post = crate::Post::new();
+    post.send_after(1030, 0, 1, 0);
+    let cancelled = post.send_after(1040, 0, 1, 1);
+    post.send_after(1050, 0, 1, 2);
+    post.cancel(cancelled);
+    post.advance(1030);
+    assert_eq!(crate::drain(&mut post), [0]);
+    assert_eq!(post.next_deadline(), Some(20));
 }

@@ -45,6 +45,36 @@ pub fn run(bench: &mut Bench) {
             contenders.add("`BinaryHeap`", load.hold(Heap::default(), nanos));
         });
     }
+
+    // The cost for each letter should hardly grow with their number.
+    for letters in [1_000, 100_000] {
+        let name = format!("deadlines: {letters} letters, asked after each send and cancel");
+        bench.compare(&name, (letters, "letter"), |contenders| {
+            contenders.add("`PostOffice`, `Duration`", move || watch_deadline(letters));
+        });
+    }
+}
+
+/// Sends letters that are all due around one time, and cancels them earliest first.
+fn watch_deadline(letters: usize) -> u64 {
+    let mut rng = Rng::with_seed(1);
+    let mut office = PostOffice::<(), ()>::new();
+    let mut checksum = 0;
+    let mut ask = |office: &PostOffice<(), ()>| {
+        checksum = mix(checksum, office.next_deadline().unwrap_or_default().as_nanos() as u64);
+    };
+    let mut tickets = Vec::new();
+    for _ in 0..letters {
+        let delay = Duration::from_secs(3600) + Duration::from_micros(rng.u64(..1_000_000));
+        tickets.push(office.send_after(delay, (), (), ()));
+        ask(&office);
+    }
+    tickets.sort_unstable();
+    for ticket in tickets {
+        office.cancel(ticket);
+        ask(&office);
+    }
+    checksum
 }
 
 /// Scales a random number to `1..=most`.

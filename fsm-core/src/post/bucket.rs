@@ -1,10 +1,13 @@
 //! A list of entries in the order sent, whose memory follows its length.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::hint::black_box;
 use core::{iter, mem};
 
 use super::Ticket;
+use super::ranking::Ranking;
+use crate::clock::{NEVER, Span};
 
 const CHUNK_BYTES: usize = 2048;
 const CACHE_LINE_BYTES: usize = 64;
@@ -23,6 +26,11 @@ impl<T> Entry<T> {
     #[inline]
     pub fn take(&mut self) -> Self {
         Self { ticket: self.ticket, item: self.item.take() }
+    }
+
+    /// Its due time, unless it has been cancelled.
+    pub fn pending_due(&self) -> Option<Span> {
+        self.item.is_some().then_some(self.ticket.due)
     }
 }
 
@@ -66,11 +74,15 @@ impl<T> Spares<T> {
 pub(super) struct Bucket<T> {
     full: Vec<Chunk<T>>,
     last: Chunk<T>,
+    /// The earliest due time that is not cancelled.
+    earliest: Span,
+    /// Made when the earliest entry is cancelled, if there is more than one chunk.
+    ranking: Option<Box<Ranking>>,
 }
 
 impl<T> Default for Bucket<T> {
     fn default() -> Self {
-        Self { full: Vec::new(), last: Vec::new() }
+        Self { full: Vec::new(), last: Vec::new(), earliest: NEVER, ranking: None }
     }
 }
 
@@ -80,12 +92,23 @@ impl<T> Bucket<T> {
         self.last.is_empty()
     }
 
-    /// The chunk to push to, which has room. The caller must push.
+    pub fn earliest(&self) -> Span {
+        self.earliest
+    }
+
+    /// Whether the next entry starts a chunk, as the first one does.
     #[inline(always)]
-    pub fn tail(&mut self, spares: &mut Spares<T>) -> &mut Chunk<T> {
-        if self.last.len() == self.last.capacity() {
+    pub fn needs_chunk(&self) -> bool {
+        self.last.len() == self.last.capacity()
+    }
+
+    /// The chunk to push to, which has room. The caller must push an entry that is due at `due`.
+    #[inline(always)]
+    pub fn tail(&mut self, due: Span, spares: &mut Spares<T>) -> &mut Chunk<T> {
+        if self.needs_chunk() {
             self.start_chunk(spares);
         }
+        self.earliest = self.earliest.min(due);
         &mut self.last
     }
 
@@ -97,7 +120,27 @@ impl<T> Bucket<T> {
         }
     }
 
-    pub fn find(&mut self, ticket: Ticket) -> Option<&mut Entry<T>> {
+    /// Takes an entry's item. Cancelling the last pending one leaves the bucket empty.
+    pub fn cancel(&mut self, ticket: Ticket, spares: &mut Spares<T>) -> Option<T> {
+        let item = self.find(ticket)?.item.take()?;
+        if ticket.due == self.earliest {
+            match self.find_earliest() {
+                Some(due) => self.earliest = due,
+                None => spares.put(mem::take(self).last),
+            }
+        }
+        Some(item)
+    }
+
+    fn find_earliest(&mut self) -> Option<Span> {
+        if self.full.is_empty() {
+            return self.last.iter().filter_map(Entry::pending_due).min();
+        }
+        let chunk = |index| self.full.iter().chain([&self.last]).nth(index).map(Vec::as_slice);
+        self.ranking.get_or_insert_default().earliest(chunk)
+    }
+
+    fn find(&mut self, ticket: Ticket) -> Option<&mut Entry<T>> {
         let ends_before =
             |chunk: &Chunk<T>| chunk.last().is_some_and(|e| e.ticket.serial < ticket.serial);
         let earlier = self.full.partition_point(ends_before);

@@ -104,12 +104,10 @@ impl<Address, Message, C: Clock> PostOffice<Address, Message, C> {
     }
 
     /// The time until the next letter is due, for hosts that sleep.
-    ///
-    /// It may have to look through the letters that are due around then.
     #[must_use]
     pub fn next_deadline(&self) -> Option<C> {
-        let due = self.schedule.first_due().filter(|&due| due != NEVER)?;
-        Some(C::covering((due - self.schedule.now()).max(0)))
+        let due = self.schedule.next_due().filter(|&due| due != NEVER)?;
+        Some(C::covering(due - self.schedule.now()))
     }
 
     /// Lets time pass. Nothing is delivered until it is asked for.

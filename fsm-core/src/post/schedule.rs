@@ -18,7 +18,7 @@ const INDEX_BITS: u32 = 40;
 pub(super) struct Schedule<T> {
     now: Span,
     len: usize,
-    /// Due already, in order.
+    /// Due already, in order. The last is never a cancelled one, so any entry means work to do.
     ready: VecDeque<Entry<T>>,
     /// Due later in the slot that `now` is in.
     near: BTreeMap<Ticket, T>,
@@ -90,10 +90,12 @@ impl<T> Schedule<T> {
 
     pub fn remove(&mut self, ticket: Ticket) -> Option<T> {
         let item = if self.wheel.covers(ticket.due) {
-            self.wheel.find(ticket)?.item.take()
+            self.wheel.cancel(ticket)
         } else if ticket.due <= self.now {
             let index = self.ready.binary_search_by_key(&ticket, |entry| entry.ticket).ok()?;
-            self.ready[index].item.take()
+            let item = self.ready[index].item.take();
+            self.trim_ready();
+            item
         } else {
             self.near.remove(&ticket)
         }?;
@@ -115,24 +117,33 @@ impl<T> Schedule<T> {
         while let Some(slot) = self.wheel.next_slot(self.now) {
             self.append_sorted(slot);
         }
+        self.trim_ready();
+    }
+
+    /// Makes `ready` end with an item that is due and not cancelled.
+    #[inline]
+    fn trim_ready(&mut self) {
         while let Some(Entry { ticket, item }) =
-            self.ready.pop_back_if(|entry| entry.ticket.due > self.now)
+            self.ready.pop_back_if(|entry| entry.ticket.due > self.now || entry.item.is_none())
         {
             self.near.extend(item.map(|item| (ticket, item)));
         }
     }
 
-    /// The earliest due time.
-    pub fn first_due(&self) -> Option<Span> {
-        let earliest =
-            |bucket: &Bucket<T>| bucket.iter().filter_map(pending).map(|(t, _)| t.due).min();
-        let sorted = self.sorted().next().map(|(ticket, _)| ticket.due);
-        sorted.or_else(|| self.wheel.buckets().find_map(earliest))
+    /// The first time, from now on, at which an item is due.
+    pub fn next_due(&self) -> Option<Span> {
+        if !self.ready.is_empty() {
+            return Some(self.now);
+        }
+        let near = self.near.first_key_value().map(|(ticket, _)| ticket.due);
+        near.or_else(|| self.wheel.first_due())
     }
 
     /// Every item, in no useful order.
     pub fn iter(&self) -> impl Iterator<Item = (Ticket, &T)> {
-        self.sorted().chain(self.wheel.buckets().flat_map(Bucket::iter).filter_map(pending))
+        let near = self.near.iter().map(|(&ticket, item)| (ticket, item));
+        let distant = self.wheel.buckets().flat_map(Bucket::iter).filter_map(pending);
+        self.ready.iter().filter_map(pending).chain(near).chain(distant)
     }
 
     /// Frees memory once most of it is unused, so that the cost for each item stays constant.
@@ -150,13 +161,8 @@ impl<T> Schedule<T> {
         }
     }
 
-    fn sorted(&self) -> impl Iterator<Item = (Ticket, &T)> {
-        let near = self.near.iter().map(|(&ticket, item)| (ticket, item));
-        self.ready.iter().filter_map(pending).chain(near)
-    }
-
     fn append_sorted(&mut self, slot: Bucket<T>) {
-        if slot.iter().is_sorted_by_key(|entry| entry.ticket.due) {
+        if self.wheel.has_unit_slots() || slot.iter().is_sorted_by_key(|entry| entry.ticket.due) {
             for mut chunk in slot.into_chunks() {
                 self.ready.extend(chunk.iter_mut().map(Entry::take));
                 self.wheel.spares.put(chunk);

@@ -9,10 +9,13 @@ use core::mem;
 
 use super::Ticket;
 use super::bucket::{Bucket, Chunk, Entry, Spares};
+use super::occupied::Occupied;
 use crate::clock::Span;
 
 const DIGIT_BITS: u32 = 9;
 const DIGITS: usize = 1 << DIGIT_BITS;
+const MOST_LEVELS: usize = (Span::BITS - 1).div_ceil(DIGIT_BITS) as usize;
+const _: () = assert!(MOST_LEVELS * DIGITS < Occupied::CAPACITY);
 
 #[derive(Clone)]
 pub(super) struct Wheel<T> {
@@ -22,8 +25,8 @@ pub(super) struct Wheel<T> {
     cursor: u64,
     /// Level after level, as many as have been needed.
     buckets: Vec<Bucket<T>>,
-    /// A bit for each bucket that has entries. The lowest is the one that is due first.
-    occupied: Vec<u64>,
+    /// The buckets with an entry that is not cancelled. The lowest is due first.
+    occupied: Occupied,
     pub spares: Spares<T>,
 }
 
@@ -33,7 +36,7 @@ impl<T> Wheel<T> {
             slot_bits,
             cursor: 0,
             buckets: Vec::new(),
-            occupied: Vec::new(),
+            occupied: Occupied::NONE,
             spares: Spares::NONE,
         }
     }
@@ -44,41 +47,65 @@ impl<T> Wheel<T> {
         self.slot(due) > self.cursor
     }
 
+    /// Whether a slot is a single unit of time, so that its entries need no sorting.
+    #[inline]
+    pub fn has_unit_slots(&self) -> bool {
+        self.slot_bits == 0
+    }
+
     /// Adds an entry whose time the wheel [`covers`](Self::covers).
     #[inline(always)]
     pub fn insert(&mut self, entry: Entry<T>) {
-        self.tail(entry.ticket.due).push(entry);
+        let due = entry.ticket.due;
+        self.tail(self.index(due), due).push(entry);
     }
 
-    /// The chunk to which an entry for this time must now be pushed.
+    /// The chunk to which an entry for this bucket and time must now be pushed.
     #[inline(always)]
-    fn tail(&mut self, due: Span) -> &mut Chunk<T> {
-        let index = self.index(due);
+    fn tail(&mut self, index: usize, due: Span) -> &mut Chunk<T> {
         if index >= self.buckets.len() {
             self.add_levels(index);
+            // Checking here spares the usual path a second bounds check.
+            assert!(index < self.buckets.len());
         }
         let bucket = &mut self.buckets[index];
-        if bucket.is_empty() {
-            self.occupied[index / 64] |= 1 << (index % 64);
+        // `is_empty` would do, but this test is free because the bucket makes it too.
+        if bucket.needs_chunk() {
+            self.occupied.insert(index);
         }
-        bucket.tail(&mut self.spares)
+        bucket.tail(due, &mut self.spares)
     }
 
-    pub fn find(&mut self, ticket: Ticket) -> Option<&mut Entry<T>> {
+    pub fn cancel(&mut self, ticket: Ticket) -> Option<T> {
         let index = self.index(ticket.due);
-        self.buckets.get_mut(index)?.find(ticket)
+        let bucket = self.buckets.get_mut(index)?;
+        let item = bucket.cancel(ticket, &mut self.spares)?;
+        if bucket.is_empty() {
+            self.take(index);
+        }
+        Some(item)
+    }
+
+    /// The earliest due time that is not cancelled.
+    pub fn first_due(&self) -> Option<Span> {
+        Some(self.buckets[self.occupied.first()?].earliest())
     }
 
     /// Hands out the next slot that has entries and starts by `now`, or else moves on to `now`.
     pub fn next_slot(&mut self, now: Span) -> Option<Bucket<T>> {
         let target = self.slot(now);
         while self.cursor < target
-            && let Some(index) = self.first_occupied()
+            && let Some(index) = self.occupied.first()
             && self.first_slot(index) <= target
         {
             self.cursor = self.first_slot(index);
             let bucket = self.take(index);
-            let slot = if index < DIGITS { bucket } else { self.spread(bucket) };
+            let slot = match index / DIGITS {
+                0 => bucket,
+                // Most entries pass through here, and only one level is left for them to go to.
+                1 => self.spread(bucket, |wheel, due| wheel.slot(due) as usize % DIGITS),
+                _ => self.spread(bucket, Self::index),
+            };
             if !slot.is_empty() {
                 return Some(slot);
             }
@@ -101,15 +128,16 @@ impl<T> Wheel<T> {
         }
     }
 
-    /// Moves entries to lower levels, and returns those of the cursor's own slot.
-    fn spread(&mut self, bucket: Bucket<T>) -> Bucket<T> {
+    /// Moves pending entries to lower levels, and returns those of the cursor's own slot.
+    fn spread(&mut self, bucket: Bucket<T>, index: impl Fn(&Self, Span) -> usize) -> Bucket<T> {
         let mut current = Bucket::default();
         for mut chunk in bucket.into_chunks() {
             for entry in &mut chunk {
-                if self.covers(entry.ticket.due) {
-                    self.tail(entry.ticket.due).push(entry.take());
+                let Some(due) = entry.pending_due() else { continue };
+                if self.covers(due) {
+                    self.tail(index(self, due), due).push(entry.take());
                 } else {
-                    current.tail(&mut self.spares).push(entry.take());
+                    current.tail(due, &mut self.spares).push(entry.take());
                 }
             }
             self.spares.put(chunk);
@@ -118,7 +146,7 @@ impl<T> Wheel<T> {
     }
 
     fn take(&mut self, index: usize) -> Bucket<T> {
-        self.occupied[index / 64] &= !(1 << (index % 64));
+        self.occupied.remove(index);
         mem::take(&mut self.buckets[index])
     }
 
@@ -126,7 +154,7 @@ impl<T> Wheel<T> {
     fn add_levels(&mut self, index: usize) {
         let count = (index + 1).next_multiple_of(DIGITS);
         self.buckets.resize_with(count, Bucket::default);
-        self.occupied.resize(count / 64, 0);
+        self.occupied.grow_to(count);
     }
 
     #[inline]
@@ -139,11 +167,6 @@ impl<T> Wheel<T> {
         let slot = self.slot(due);
         let level = ((slot ^ self.cursor) | 1).ilog2() / DIGIT_BITS;
         level as usize * DIGITS + (slot >> (level * DIGIT_BITS)) as usize % DIGITS
-    }
-
-    fn first_occupied(&self) -> Option<usize> {
-        let word = self.occupied.iter().position(|&bits| bits != 0)?;
-        Some(word * 64 + self.occupied[word].trailing_zeros() as usize)
     }
 
     fn first_slot(&self, index: usize) -> u64 {
