@@ -5,6 +5,7 @@ mod format;
 mod program;
 mod report;
 mod source;
+mod terminal;
 
 use std::io;
 use std::process::ExitCode;
@@ -12,6 +13,7 @@ use std::process::ExitCode;
 use clap::{Args, Parser, Subcommand};
 
 use report::{Report, Status};
+use terminal::Terminal;
 
 // Cargo passes the subcommand's name as the first argument.
 #[derive(Parser)]
@@ -27,7 +29,7 @@ struct Fsm {
     #[command(subcommand)]
     command: Command,
     #[command(flatten)]
-    color: colorchoice_clap::Color,
+    terminal: Terminal,
 }
 
 #[derive(Subcommand)]
@@ -40,6 +42,17 @@ enum Command {
     Fmt(command::Fmt),
 }
 
+impl Fsm {
+    fn run(self, report: &mut Report) -> anyhow::Result<()> {
+        report.verbosity = self.terminal.set_up();
+        match self.command {
+            Command::Diagram(diagram) => diagram.run(report),
+            Command::Check(check) => check.run(report),
+            Command::Fmt(fmt) => fmt.run(report),
+        }
+    }
+}
+
 fn main() -> ExitCode {
     let fsm = match Cargo::try_parse() {
         Ok(Cargo::Fsm(fsm)) => fsm,
@@ -48,13 +61,8 @@ fn main() -> ExitCode {
             return ExitCode::from(u8::from(usage.use_stderr()));
         }
     };
-    fsm.color.write_global();
     let mut report = Report::default();
-    let result = match fsm.command {
-        Command::Diagram(diagram) => diagram.run(&mut report),
-        Command::Check(check) => check.run(&mut report),
-        Command::Fmt(fmt) => fmt.run(&mut report),
-    };
+    let result = fsm.run(&mut report);
     // A reader such as `head` has seen all that it wants.
     let is_closed_pipe = |error: &anyhow::Error| {
         error.downcast_ref().is_some_and(|io: &io::Error| io.kind() == io::ErrorKind::BrokenPipe)

@@ -9,6 +9,7 @@ use clap_cargo::style::{ERROR, HEADER, WARN};
 use fsm_compiler::diagnostic::{Diagnostic, Severity};
 
 use crate::source::{Call, SourceFile};
+use crate::terminal::Verbosity;
 
 /// How a run has gone so far.
 pub enum Status {
@@ -23,6 +24,7 @@ pub struct Report {
     pub errors: usize,
     pub warnings: usize,
     pub is_stale: bool,
+    pub verbosity: Verbosity,
 }
 
 /// Something wrong at one place in a file.
@@ -78,15 +80,24 @@ impl Report {
         self.errors += 1;
         eprintln!("{ERROR}error{ERROR:#}: {error:#}");
     }
+
+    /// A line such as `   Formatted src/main.rs`.
+    pub fn progress(&self, verb: &str, message: impl Display) {
+        if self.verbosity > Verbosity::Quiet {
+            eprintln!("{HEADER}{verb:>12}{HEADER:#} {message}");
+        }
+    }
+
+    /// Progress that only `--verbose` shows.
+    pub fn detail(&self, verb: &str, message: impl Display) {
+        if self.verbosity == Verbosity::Verbose {
+            self.progress(verb, message);
+        }
+    }
 }
 
 pub fn warn(message: impl Display) {
     eprintln!("{WARN}warning{WARN:#}: {message}");
-}
-
-/// A line such as `   Formatted src/main.rs`.
-pub fn progress(verb: &str, message: impl Display) {
-    eprintln!("{HEADER}{verb:>12}{HEADER:#} {message}");
 }
 
 /// `1 machine` or `2 machines`

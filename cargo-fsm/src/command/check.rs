@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 use clap::Args;
 
-use crate::report::{Problem, Report, count, progress, warn};
+use crate::report::{Problem, Report, count, warn};
 use crate::source::Selection;
 
 #[derive(Args)]
@@ -36,7 +36,7 @@ impl Check {
             warn("found no `fsm!` chart");
         }
         let (machines, files) = (count(machines, "machine"), count(files.len(), "file"));
-        progress("Checked", format!("{machines} in {files}, with {warnings}"));
+        report.progress("Checked", format!("{machines} in {files}, with {warnings}"));
         Ok(())
     }
 }

@@ -13,7 +13,7 @@ use fsm_compiler::model::Chart;
 use fsm_compiler::syntax::unraw;
 
 use crate::program::GRAPHVIZ;
-use crate::report::{Problem, Report, progress, warn};
+use crate::report::{Problem, Report, warn};
 use crate::source::Selection;
 
 #[derive(Args)]
@@ -76,7 +76,10 @@ impl Diagram {
             });
             match self.output.clone().or(in_folder) {
                 Some(path) if self.check => report.is_stale |= !format.is_current(chart, &path),
-                Some(path) => write(&path, &format.draw(chart)?)?,
+                Some(path) => {
+                    write(&path, &format.draw(chart)?)?;
+                    report.progress("Wrote", path.display());
+                }
                 None => {
                     let separator = if index == 0 { "" } else { "\n" };
                     write!(io::stdout(), "{separator}{}", format.draw(chart)?)?;
@@ -185,9 +188,7 @@ impl Format {
 fn write(path: &Path, text: &str) -> Result<()> {
     let made = path.parent().map_or(Ok(()), fs::create_dir_all);
     made.and_then(|()| fs::write(path, text))
-        .with_context(|| format!("could not write `{}`", path.display()))?;
-    progress("Wrote", path.display());
-    Ok(())
+        .with_context(|| format!("could not write `{}`", path.display()))
 }
 
 fn list<'a>(lines: impl IntoIterator<Item = &'a String>) -> String {

@@ -11,7 +11,7 @@ use clap::builder::styling::{AnsiColor, Style};
 use similar::TextDiff;
 
 use crate::format::format;
-use crate::report::{Report, progress};
+use crate::report::Report;
 use crate::source::{Selection, SourceFile};
 
 #[derive(Args)]
@@ -36,7 +36,7 @@ impl Fmt {
                 Ok(text) => match replace(&file.path, &text)
                     .with_context(|| format!("could not write `{}`", file.name()))
                 {
-                    Ok(()) => progress("Formatted", file.name()),
+                    Ok(()) => report.progress("Formatted", file.name()),
                     Err(error) => report.failure(&error),
                 },
             }

@@ -9,7 +9,7 @@ use crate::source::{Kind, Tokens};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Gap {
     None,
-    Space,
+    Spaces(usize),
     /// `indent` counts columns from the start of the fragment's first line.
     Line {
         is_blank: bool,
@@ -36,7 +36,8 @@ pub fn as_written(tokens: &Tokens<'_>, range: Range<usize>, style: &Style) -> Ve
 fn gap(tokens: &Tokens<'_>, index: usize, indent: impl Fn(usize) -> usize) -> Gap {
     match tokens.space_before(index) {
         "" => Gap::None,
-        _ if !tokens.starts_line(index) => Gap::Space,
+        space if space.bytes().all(|byte| byte == b' ') => Gap::Spaces(space.len()),
+        _ if !tokens.starts_line(index) => Gap::Spaces(1),
         _ => Gap::Line { is_blank: tokens.follows_blank_line(index), indent: indent(index) },
     }
 }
@@ -72,7 +73,7 @@ impl Aligner<'_> {
         while !own.is_empty() {
             let (index, other) = (own.start, theirs.clone().next()?);
             if self.are_same(index, other) {
-                gaps.push(gap(formatted, other, |other| self.indent(other)));
+                gaps.push(self.gap(index, other));
                 if matches!(source.kind(index), Kind::Open(_)) {
                     gaps.extend(self.inside(index, other));
                 }
@@ -90,6 +91,15 @@ impl Aligner<'_> {
             }
         }
         Some(gaps)
+    }
+
+    /// Several spaces are kept only where rustfmt has left them alone, as under `rustfmt::skip`.
+    fn gap(&self, index: usize, other: usize) -> Gap {
+        let is_as_written = self.source.space_before(index) == self.formatted.space_before(other);
+        match gap(self.formatted, other, |other| self.indent(other)) {
+            Gap::Spaces(_) if !is_as_written => Gap::Spaces(1),
+            theirs => theirs,
+        }
     }
 
     /// The gaps from an opening bracket to its partner.

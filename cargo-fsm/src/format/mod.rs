@@ -4,6 +4,7 @@
 //! into items, `rustfmt` and `align` find each fragment's white space, and `printer` breaks lines.
 
 mod align;
+mod exempt;
 mod fragments;
 mod outline;
 mod printer;
@@ -22,6 +23,9 @@ const MOST_PASSES: usize = 5;
 
 /// The new text of a file, or what keeps its charts from being read.
 pub fn format(file: &SourceFile) -> Result<Result<String, Vec<Problem>>> {
+    if file.calls.iter().all(|call| call.keeps_layout) || exempt::is_exempt(file)? {
+        return Ok(Ok(file.text.clone()));
+    }
     let rustfmt = Rustfmt::configured_for(file)?;
     let mut text = match pass(file, &rustfmt)? {
         Ok(text) if text != file.text => text,

@@ -83,7 +83,7 @@ impl<'a> Printer<'a> {
         for (index, gap) in tokens.zip(gaps) {
             match gap {
                 Gap::None => {}
-                Gap::Space => self.text.push(' '),
+                Gap::Spaces(count) => self.text += &" ".repeat(*count),
                 Gap::Line { is_blank, indent } => self.new_line(index, margin + indent, *is_blank),
             }
             self.token(index);
@@ -234,12 +234,16 @@ impl<'a> Printer<'a> {
         let (tokens, mut text) = (self.tokens, String::new());
         for (index, gap) in range.zip(gaps) {
             let is_glued = match (tokens.text(index - 1), tokens.text(index)) {
-                _ if !matches!(gap, Gap::Line { .. }) => *gap == Gap::None,
                 ("(" | "[", _) | (_, ")" | "]" | "?") | ("{", "}") => true,
                 (_, ".") => tokens.text(index + 1) != ".",
                 _ => false,
             };
-            text.extend([if is_glued { "" } else { " " }, tokens.text(index)]);
+            let spaces = match gap {
+                Gap::None => 0,
+                Gap::Spaces(count) => *count,
+                Gap::Line { .. } => usize::from(!is_glued),
+            };
+            text.extend([&" ".repeat(spaces), tokens.text(index)]);
         }
         text
     }

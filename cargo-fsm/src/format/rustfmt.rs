@@ -10,7 +10,7 @@ use super::fragments::Sort;
 use super::outline::Fragment;
 use crate::program::RUSTFMT;
 use crate::report::Problem;
-use crate::source::{SourceFile, Tokens};
+use crate::source::{Skips, SourceFile, Tokens};
 
 /// However deep a fragment lies, rustfmt gets this many columns, because it gives up on too few.
 const LEAST_ROOM: usize = 50;
@@ -32,6 +32,8 @@ impl Style {
 pub struct Rustfmt<'a> {
     /// Where it runs, and so finds its settings.
     folder: &'a Path,
+    /// The `rustfmt::skip::…` attributes that cover the file's charts.
+    header: String,
     pub style: Style,
 }
 
@@ -51,7 +53,9 @@ impl<'a> Rustfmt<'a> {
             tab_spaces: setting("tab_spaces")?.parse::<usize>()?.max(1),
             hard_tabs: setting("hard_tabs")?.parse()?,
         };
-        Ok(Self { folder, style })
+        let mut skips = Skips::default();
+        file.calls.iter().for_each(|call| skips.extend(&call.skips));
+        Ok(Self { folder, header: skips.header(), style })
     }
 
     /// For each fragment, the gap before each of its tokens.
@@ -66,7 +70,8 @@ impl<'a> Rustfmt<'a> {
             Err(complaint) => return self.blame(tokens, fragments, &items, complaint).map(Err),
         };
         let formatted = Tokens::parse(&text).context("rustfmt wrote something that is not Rust")?;
-        let (mut layouts, mut module) = (Vec::new(), 0);
+        let mut layouts = Vec::new();
+        let mut module = (0..formatted.len()).find(|&at| formatted.text(at) == "mod").unwrap_or(0);
         for (fragment, item) in fragments.iter().zip(&items) {
             anyhow::ensure!(module + item.lead < formatted.len(), "rustfmt left out some code");
             let end = formatted.after(module + 2);
@@ -80,7 +85,8 @@ impl<'a> Rustfmt<'a> {
     fn run(&self, items: &[Item]) -> Result<Result<String, String>> {
         // Charts have `let` chains in every edition.
         let arguments = ["--edition=2024", "--color=never", "--config=hard_tabs=false"];
-        let input: String = items.iter().map(|item| item.text.as_str()).collect();
+        let mut input = self.header.clone();
+        input.extend(items.iter().map(|item| item.text.as_str()));
         RUSTFMT.run(self.folder, &arguments, &input)
     }
 
@@ -131,7 +137,7 @@ impl<'a> Rustfmt<'a> {
         for (index, gap) in fragment.tokens.clone().zip(gaps) {
             match gap {
                 Gap::None => {}
-                Gap::Space => text.push(' '),
+                Gap::Spaces(count) => text += &" ".repeat(count),
                 Gap::Line { is_blank, indent } => {
                     text.extend([
                         if is_blank { "\n\n" } else { "\n" },

@@ -1,17 +1,24 @@
 //! Finds the files to read, and the charts in them.
 
+mod attributes;
 mod calls;
+mod macros;
 mod modules;
+mod packages;
+mod pieces;
 mod selection;
 mod tokens;
+mod walk;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use anyhow::{Context, Result};
+use anyhow::Context;
 use proc_macro2::TokenStream;
 
-use crate::report::Problem;
+use crate::report::{Problem, Report};
+pub use attributes::Skips;
 pub use calls::Call;
 pub use selection::Selection;
 pub use tokens::{Kind, Tokens};
@@ -24,17 +31,37 @@ pub struct SourceFile {
     pub text: String,
     /// Its `fsm!` calls, in written order.
     pub calls: Vec<Call>,
+    tokens: TokenStream,
+    /// Those of the `mod` items that lead to it.
+    skips: Skips,
+    /// Other names of the macro.
+    aliases: BTreeSet<String>,
 }
 
 impl SourceFile {
-    fn read(path: &Path) -> Result<Self> {
-        let text = fs::read_to_string(path)
-            .with_context(|| format!("could not read `{}`", short_name(path)))?;
-        Ok(Self { path: path.to_owned(), text, calls: Vec::new() })
+    fn new(path: &Path, text: String) -> Self {
+        Self {
+            path: path.to_owned(),
+            text,
+            calls: Vec::new(),
+            tokens: TokenStream::new(),
+            skips: Skips::default(),
+            aliases: BTreeSet::new(),
+        }
     }
 
-    /// Finds its calls, and gives all of its tokens.
-    fn scan(&mut self) -> Result<TokenStream, Problem> {
+    /// Reports why, if it cannot be read.
+    fn read(path: &Path, report: &mut Report) -> Option<Self> {
+        let name = short_name(path);
+        report.detail("Reading", &name);
+        let text = fs::read_to_string(path).with_context(|| format!("could not read `{name}`"));
+        let mut file = Self::new(path, text.map_err(|error| report.failure(&error)).ok()?);
+        file.scan().map_err(|problem| report.problem(&file, &problem)).ok()?;
+        Some(file)
+    }
+
+    /// Turns its text into tokens.
+    fn scan(&mut self) -> Result<(), Problem> {
         let stream: TokenStream = self.text.parse().map_err(|error: proc_macro2::LexError| {
             let help =
                 "look for a bracket, quote or comment that is not closed, or a control character";
@@ -44,14 +71,21 @@ impl SourceFile {
             let message = format!("brackets nest more than {MAX_BRACKETS} deep");
             return Err(Problem::error(bracket, message, "move some of this into a function"));
         }
-        self.calls = calls::find(stream.clone());
-        Ok(stream)
+        self.tokens = stream;
+        Ok(())
+    }
+
+    fn find_calls(&mut self, aliases: BTreeSet<String>) {
+        self.calls = calls::find(self.tokens.clone(), &self.skips, &aliases);
+        self.aliases = aliases;
     }
 
     /// The same file with other text, if that can be read.
     pub fn with_text(&self, text: String) -> Option<Self> {
-        let mut file = Self { path: self.path.clone(), text, calls: Vec::new() };
-        file.scan().is_ok().then_some(file)
+        let mut file = Self { skips: self.skips.clone(), ..Self::new(&self.path, text) };
+        file.scan().ok()?;
+        file.find_calls(self.aliases.clone());
+        Some(file)
     }
 
     pub fn name(&self) -> String {

@@ -2,11 +2,11 @@
 
 use crate::{Folder, Run};
 
-fn chart(name: &str) -> String {
+pub fn chart(name: &str) -> String {
     format!("fsm! {{ machine {name} {{ state A; }} }}\n")
 }
 
-fn machines(run: Run) -> Vec<String> {
+pub fn machines(run: Run) -> Vec<String> {
     let out = run.expect(0, "");
     let titles = out.lines().filter_map(|line| line.strip_prefix("title: "));
     let mut names: Vec<_> = titles.map(|title| title.replace('"', "")).collect();
@@ -14,7 +14,7 @@ fn machines(run: Run) -> Vec<String> {
     names
 }
 
-fn manifest(name: &str) -> String {
+pub fn manifest(name: &str) -> String {
     format!("[package]\nname = \"{name}\"\nedition = \"2021\"\n")
 }
 
@@ -76,4 +76,16 @@ fn only_real_calls_are_charts() {
         not_fsm! { machine H {} }
     "#;
     assert_eq!(machines(Folder::with(&[("m.rs", source)]).run("diagram m.rs")).concat(), "ABCD");
+}
+
+#[test]
+fn a_renamed_macro_is_followed_from_file_to_file() {
+    let folder = Folder::with(&[
+        ("a.rs", "chart! { machine A { state S; } } fn f() { chart!(bars, 3); }"),
+        ("prelude.rs", "pub use fsm::{Machine, fsm as chart};"),
+    ]);
+    assert_eq!(machines(folder.run("diagram .")), ["A"]);
+    folder.write("a.rs", "chart! { machine  A { state S; } }");
+    folder.run("fmt .").expect(0, "");
+    assert_eq!(folder.read("a.rs"), "chart! { machine A { state S; } }");
 }

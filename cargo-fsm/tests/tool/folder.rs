@@ -41,8 +41,11 @@ impl Folder {
 
     pub fn run_with(&self, arguments: &str, variables: &[(&str, &str)]) -> Run {
         let output = Command::new(env!("CARGO_BIN_EXE_cargo-fsm"))
-            .args(["fsm", "--color=never"])
+            .arg("fsm")
             .args(arguments.split_whitespace())
+            .env("CARGO_TERM_COLOR", "never")
+            .env("CARGO_TERM_QUIET", "false")
+            .env("CARGO_TERM_VERBOSE", "false")
             .envs(variables.iter().copied())
             .current_dir(self.0.path())
             .output()

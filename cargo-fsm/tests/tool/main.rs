@@ -6,7 +6,10 @@ mod diagrams;
 mod finding;
 mod folder;
 mod formatting;
+mod modules;
+mod options;
 mod random_charts;
+mod skipping;
 
 use folder::{Folder, Run};
 
