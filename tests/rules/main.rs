@@ -4,6 +4,7 @@ mod mistakes;
 mod reloading;
 mod running;
 mod spellings;
+mod stray_keys;
 
 use fsm::{Condition, Meaning, RuleError, Rules, fsm};
 use serde::Deserialize;

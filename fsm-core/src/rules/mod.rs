@@ -11,6 +11,7 @@ mod node;
 mod read;
 mod scope;
 mod serde_node;
+mod stray_keys;
 mod table;
 
 pub use condition::{Condition, Meaning};

@@ -7,7 +7,9 @@ use toml::de::{DeTable, DeValue};
 
 use super::error::Fault;
 use super::node::{Name, Node};
-use super::{Condition, MAX_CONDITIONS_IN_A_RULE, MAX_RULES_IN_A_LIST, RuleScope, serde_node};
+use super::{
+    Condition, MAX_CONDITIONS_IN_A_RULE, MAX_RULES_IN_A_LIST, RuleScope, serde_node, stray_keys,
+};
 use crate::StateId;
 
 const A_RULE: &str = "a rule, as `{ when = [ … ], next = \"State\" }`";
@@ -43,6 +45,12 @@ pub(super) fn lists<State: StateId, C: Condition>(
     let root = Spanned::new(root.span(), DeValue::Table(root.into_inner()));
     let mut reader = Reader { text, scope, faults: Vec::new(), has_sections: false };
     reader.file(Node(&root)).filter(|_| reader.faults.is_empty()).ok_or(reader.faults)
+}
+
+fn condition<C: Condition>(node: Node<'_>) -> Result<C, Fault> {
+    let condition = serde_node::condition(node)?;
+    stray_keys::check(node, &condition)?;
+    Ok(condition)
 }
 
 /// A method returns `None` only after recording a fault.
@@ -132,7 +140,7 @@ impl<State: StateId> Reader<'_, State> {
 
     fn conditions<C: Condition>(&mut self, node: Node<'_>) -> Option<Vec<C>> {
         let items = self.items(node, "conditions", MAX_CONDITIONS_IN_A_RULE)?;
-        Some(items.into_iter().filter_map(|item| self.note(serde_node::condition(item))).collect())
+        Some(items.into_iter().filter_map(|item| self.note(condition(item))).collect())
     }
 
     fn target(&self, node: Node<'_>) -> Result<State, Fault> {
