@@ -132,7 +132,14 @@ fn a_negative_delay_is_none_and_an_infinite_one_never_ends() {
 }
 
 #[test]
-#[should_panic(expected = "a time step must be finite and not negative")]
-fn a_negative_step_panics() {
-    PostOffice::<(), (), f32>::new().advance(-0.1);
+fn a_negative_step_counts_as_zero() {
+    let mut post = PostOffice::new();
+    post.send_after(1.0_f32, (), (), "ready");
+    post.advance(0.5);
+    for step in [-0.25, -1e30] {
+        post.advance(step);
+        assert_eq!((post.now(), post.next_deadline()), (0.5, Some(0.5)));
+    }
+    post.advance(0.5);
+    assert_eq!(drain(&mut post), ["ready"]);
 }

@@ -110,10 +110,10 @@ impl<Address, Message, C: Clock> PostOffice<Address, Message, C> {
         Some(C::covering(due - self.schedule.now()))
     }
 
-    /// Lets time pass. Nothing is delivered until it is asked for.
+    /// Lets time pass. Nothing is delivered until it is asked for. A negative step counts as zero.
     ///
     /// # Panics
-    /// If the step is negative, infinite or NaN.
+    /// If the step is infinite or NaN.
     #[inline]
     pub fn advance(&mut self, step: C) {
         self.schedule.advance(step.step());
