@@ -1,7 +1,11 @@
 //! Saving with serde.
 
+#[path = "../composition/saving/formats.rs"]
+mod formats;
+
 use serde_json::{Value, json};
 
+use self::formats::Format;
 use crate::{Post, drain};
 
 fn saved() -> Value {
@@ -90,4 +94,9 @@ fn a_damaged_save_is_refused() {
         let error = serde_json::from_value::<Post>(damaged).unwrap_err().to_string();
         assert!(error.contains(complaint), "{field}: {error}");
     }
+}
+
+#[test]
+fn the_fixtures_are_what_is_saved_today() {
+    formats::assert_saved_as_in_fixtures("post-office", &in_the_fixtures(), Format::NESTING);
 }

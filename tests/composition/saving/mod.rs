@@ -2,6 +2,8 @@
 
 mod attributes;
 mod changed_charts;
+mod every_format;
+mod formats;
 mod refusals;
 
 use std::fmt::Debug;
