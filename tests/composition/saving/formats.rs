@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 /// The format version that is written today.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Format {
@@ -138,9 +138,66 @@ impl<'a, T> Nested<&'a T> {
     }
 }
 
+impl<T> Nested<T> {
+    pub fn into_copies(self) -> Vec<T> {
+        let untag = |tagged| match tagged {
+            Tagged::Field { inner } | Tagged::Newtype(inner) => inner,
+        };
+        let Adjacent::Newtype(adjacent) = self.adjacent;
+        let Untagged::Newtype(untagged) = self.untagged;
+        let External::Field { inner: variant } = self.flattened_variant.inner;
+        vec![
+            self.plain,
+            untag(self.tagged_field),
+            untag(self.tagged_newtype),
+            adjacent,
+            untagged,
+            self.flattened.inner,
+            variant,
+        ]
+    }
+}
+
 /// Saves a value, nested in every way if the format is one of `nesting`.
 fn save_nested(format: Format, value: &impl Serialize, nesting: &[Format]) -> Vec<u8> {
     if nesting.contains(&format) { format.save(&Nested::new(value)) } else { format.save(value) }
+}
+
+/// Every copy of a value in its fixtures of every version, each with the path of its file.
+pub fn load_fixtures<T: DeserializeOwned>(name: &str, nesting: &[Format]) -> Vec<(PathBuf, T)> {
+    let mut loaded = Vec::new();
+    for version in 1..=VERSION {
+        for format in Format::ALL {
+            let path = format.fixture(name, version);
+            let save = fs::read(&path).unwrap();
+            let copies = match nesting.contains(&format) {
+                true => format.load(&save).map(Nested::into_copies),
+                false => format.load(&save).map(|plain| vec![plain]),
+            };
+            let copies = copies.unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+            loaded.extend(copies.into_iter().map(|copy| (path.clone(), copy)));
+        }
+    }
+    loaded
+}
+
+/// Cuts a save at every byte, as it is written and with its keys sorted. A cut that loses only
+/// the last line break may load, but none may load as something else.
+#[track_caller]
+pub fn assert_cuts_are_refused<T: Serialize + DeserializeOwned>(value: &T) {
+    let whole = serde_json::to_value(value).unwrap();
+    let sorted = [
+        (Format::Yaml, Format::Yaml.save(&whole)),
+        (Format::Toml, Format::Toml.save(&toml::Table::try_from(value).unwrap())),
+    ];
+    let written = Format::ALL.map(|format| (format, format.save(value)));
+    for (format, save) in written.into_iter().chain(sorted) {
+        for end in 0..save.len() {
+            if let Ok(loaded) = format.load::<T>(&save[..end]) {
+                assert_eq!(serde_json::json!(loaded), whole, "{end} bytes of {format:?}");
+            }
+        }
+    }
 }
 
 /// Set `FIXTURES=write` to write those of a new format version. No file is ever overwritten.

@@ -126,14 +126,6 @@ fn saves_of_the_first_format_open_and_go_on() {
 }
 
 #[test]
-fn machines_are_still_saved_in_the_first_format() {
-    let json = serde_json::to_string_pretty(&busy_guard()).unwrap();
-    assert!(json.lines().eq(include_str!("../../fixtures/guard-v1.json").lines()), "{json}");
-    let bytes = include_bytes!("../../fixtures/guard-v1.postcard");
-    assert_eq!(postcard::to_allocvec(&busy_guard()).unwrap(), bytes);
-}
-
-#[test]
 fn toml_holds_a_machine_too() {
     let text = toml::to_string(&busy_guard()).unwrap();
     assert_eq!(toml::from_str::<Guard>(&text).unwrap(), busy_guard());

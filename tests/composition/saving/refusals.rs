@@ -25,8 +25,12 @@ fn each_fault_is_named() {
     let order = json!({ "Order": { "text": "" } });
     #[rustfmt::skip]
     let faults = [
-        ("/version", json!(2), "the save has format version 2"),
-        ("/version", Value::Null, "missing field `version`"),
+        ("/version", json!(3), "the save has format version 3"),
+        ("/version", json!(0), "the save has format version 0"),
+        ("/version", json!(2), "a binary save must begin with its `version`"),
+        ("/ver2", Value::Null, "the save is cut short"),
+        ("/ver2", json!({ "colour": 2 }), "unknown key `colour`"),
+        ("/ver3", json!({}), "unknown key `ver3`"),
         ("/colour", json!(2), "unknown key `colour`"),
         ("/clock", json!("ticks"), "its clock does not count `ticks`"),
         ("/machine", Value::Null, "the timer `every 1s` of `Guard` is missing"),
@@ -54,14 +58,6 @@ fn each_fault_is_named() {
         let error = Guard::deserialize(edited(path, value)).unwrap_err().to_string();
         assert!(error.contains(why), "{path}: {error}");
     }
-}
-
-#[test]
-fn a_save_that_is_cut_short_is_refused() {
-    let json = serde_json::to_vec(&busy_guard()).unwrap();
-    assert!((0..json.len()).all(|end| serde_json::from_slice::<Guard>(&json[..end]).is_err()));
-    let bytes = postcard::to_allocvec(&busy_guard()).unwrap();
-    assert!((0..bytes.len()).all(|end| postcard::from_bytes::<Guard>(&bytes[..end]).is_err()));
 }
 
 #[test]

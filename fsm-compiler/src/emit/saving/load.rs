@@ -28,14 +28,9 @@ impl Emitter<'_> {
             predicates.extend(self.bounded(data, &quote!(__saving::Serialize)));
         }
 
-        let (saved_event, event, capacity, unwrap) = match self.layout.has_defer {
-            true => (
-                self.guarded(&self.event_type()),
-                self.event_type(),
-                self.chart.options.deferred,
-                quote!(saved.0),
-            ),
-            false => (quote!(__saving::IgnoredAny), quote!(()), 0, quote!(())),
+        let (event, capacity) = match self.layout.has_defer {
+            true => (self.event_type(), self.chart.options.deferred),
+            false => (quote!(__saving::IgnoredAny), 0),
         };
         let capacity = Literal::usize_unsuffixed(capacity);
         let own = self.own_parts().into_iter().map(|(ty, _)| ty);
@@ -55,16 +50,20 @@ impl Emitter<'_> {
         });
         let (value, load_value, assemble) =
             (self.value_type(&values), values.load(), self.assemble());
-        let shape_of = if serializes { some(values.shape_of()) } else { none() };
-        let load_deferred = self.at_events(quote!(__saving::load_deferred(<Self as __saving::Planned>::PLAN, |saved: #saved_event| #unwrap, from)));
+        let has_shape = if serializes { some(values.has_shape()) } else { none() };
+        let event_has_shape = match serializes && self.layout.has_defer {
+            true => some(quote!(__saving::has_shape::<#event>)),
+            false => none(),
+        };
+        let load_deferred = self.at_events(quote!(__saving::load_deferred(<Self as __saving::Planned>::PLAN, #event_has_shape, form, from)));
         let items = quote! {
             type Draft = (#(#types,)*);
             const BLANK: Self::Draft = (#(#blanks,)*);
-            const SHAPE_OF: ::core::option::Option<fn(&#value) -> u32> = #shape_of;
+            const HAS_SHAPE: __saving::HasShape<#value> = #has_shape;
             fn load_value<__D: __saving::Deserializer<'__de>>(part: __saving::Part, from: __D) -> ::core::result::Result<#value, __D::Error> {
                 #load_value
             }
-            fn load_deferred<__D: __saving::Deserializer<'__de>>(draft: &mut Self::Draft, from: __D) -> ::core::result::Result<(), __D::Error> {
+            fn load_deferred<__D: __saving::Deserializer<'__de>>(draft: &mut Self::Draft, form: __saving::Form, from: __D) -> ::core::result::Result<(), __D::Error> {
                 draft.1 = #load_deferred?;
                 ::core::result::Result::Ok(())
             }

@@ -52,10 +52,10 @@ impl Values {
     }
 
     /// A closure. An embedded machine has no shape, because it checks its own data.
-    pub(super) fn shape_of(&self) -> TokenStream {
+    pub(super) fn has_shape(&self) -> TokenStream {
         let checked = self.0.iter().filter(|(kind, ..)| *kind != Kind::Child);
         let variants = checked.map(|(kind, state, _)| kind.variant(*state));
-        quote!(|value| match value { #(#variants(value) => __saving::shape_of(value),)* _ => 0 })
+        quote!(|value, shape| match value { #(#variants(value) => __saving::has_shape(value, shape),)* _ => true })
     }
 
     fn variants(&self) -> TokenStream {

@@ -21,6 +21,7 @@ pub(super) fn active_after(plan: &Plan, listed: &Set<'_>, state: usize) -> Optio
     Some(plan.outermost_after(state, listed.first_in(state + 1, plan.places.len())?))
 }
 
+#[inline]
 pub(super) fn check(plan: &Plan, listed: &Set<'_>) -> Result<(), Conflict> {
     let places = plan.places;
     let active = iter::successors(Some(0), |state| active_after(plan, listed, *state));

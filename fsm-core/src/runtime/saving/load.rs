@@ -7,12 +7,12 @@ use serde_core::de::{DeserializeSeed, Error, IgnoredAny, MapAccess, SeqAccess, V
 use serde_core::{Deserialize, Deserializer};
 
 use super::memory::{Memory, Recall};
-use super::names::{Keys, Lookup, Map, empty_map, keys};
+use super::names::{Empty, Keys, Lookup, Map, empty_map, keys};
 use super::plan::{Plan, Planned};
 use super::record::{Parts, Record};
 use super::set::Set;
-use super::value::Shaped;
-use super::{VERSION, configuration};
+use super::value::{HasShape, Shaped};
+use super::{Form, VERSION, configuration};
 use crate::runtime::{Kept, Timer};
 
 /// A value of a state, whose type only generated code knows.
@@ -28,12 +28,12 @@ pub enum Part {
 pub trait Load<'de, Value>: Planned {
     type Draft;
     const BLANK: Self::Draft;
-    /// `None` unless the machine derives `Serialize` too.
-    const SHAPE_OF: Option<fn(&Value) -> u32>;
+    const HAS_SHAPE: HasShape<Value>;
 
     fn load_value<D: Deserializer<'de>>(part: Part, from: D) -> Result<Value, D::Error>;
     fn load_deferred<D: Deserializer<'de>>(
         draft: &mut Self::Draft,
+        form: Form,
         from: D,
     ) -> Result<(), D::Error>;
     fn keep_record(draft: &mut Self::Draft, state: usize, record: Record<'_, Value>);
@@ -59,6 +59,7 @@ pub fn load<
 ) -> Result<M, D::Error> {
     let mut loading = Loading::<M, Value> {
         draft: M::BLANK,
+        form: Form::of(&deserializer),
         recorded: Set(&mut [0; WORDS]),
         remembered: Set(&mut [0; WORDS]),
         memory: &mut [Memory::NONE; MEMORABLE],
@@ -85,6 +86,7 @@ pub fn load_value<'de, T: Deserialize<'de>, Value, D: Deserializer<'de>>(
 
 pub(super) struct Loading<'a, 'de, M: Load<'de, Value>, Value> {
     pub draft: M::Draft,
+    pub form: Form,
     /// The states in `active`, and the machine if it has a record.
     recorded: Set<'a>,
     /// The states in `memory`.
@@ -102,8 +104,8 @@ impl<'de, M: Load<'de, Value>, Value> Wanted<M, Value> {
         Self(part, PhantomData)
     }
 
-    pub fn checked(part: Part) -> Shaped<Self, Value> {
-        Shaped { seed: Self::new(part), shape_of: M::SHAPE_OF }
+    pub fn checked(part: Part, form: Form) -> Shaped<Self, Value> {
+        Shaped { seed: Self::new(part), has_shape: M::HAS_SHAPE, form }
     }
 }
 
@@ -124,7 +126,15 @@ impl<'de, M: Load<'de, Value>, Value> DeserializeSeed<'de> for Wanted<M, Value> 
     }
 }
 
-keys!(Section { Version = "version", Clock = "clock", Machine = "machine", Active = "active", Memory = "memory", Deferred = "deferred" });
+keys!(Section {
+    Version = "version",
+    Clock = "clock",
+    Machine = "machine",
+    Active = "active",
+    Memory = "memory",
+    Deferred = "deferred",
+    TextEnd = "ver2",
+});
 
 struct Whole<'l, 'a, 'de, M: Load<'de, Value>, Value>(&'l mut Loading<'a, 'de, M, Value>);
 
@@ -139,7 +149,16 @@ impl<'de, M: Load<'de, Value>, Value> Visitor<'de> for Whole<'_, '_, 'de, M, Val
         let (plan, loading, mut keys) = (M::PLAN, self.0, Keys::NONE);
         while let Some(key) = keys.next(&mut map)? {
             match key {
-                Section::Version => check_version(plan, map.next_value()?)?,
+                Section::Version => {
+                    // Since version 2, only a binary save has this key.
+                    if check_version(plan, map.next_value()?)? > 1 {
+                        if loading.form == Form::Text && has_values(&keys) {
+                            return Err(plan.refuse("a binary save must begin with its `version`"));
+                        }
+                        loading.form = Form::Binary;
+                    }
+                }
+                Section::TextEnd => map.next_value_seed(Map(Empty))?,
                 Section::Clock => map.next_value_seed(Lookup {
                     unknown: format_args!(
                         "cannot load `{}`: its clock does not count",
@@ -158,8 +177,8 @@ impl<'de, M: Load<'de, Value>, Value> Visitor<'de> for Whole<'_, '_, 'de, M, Val
                 Section::Deferred => map.next_value_seed(Deferred(loading))?,
             }
         }
-        if !keys.has(Section::Version) {
-            return Err(Error::missing_field("version"));
+        if !keys.has(Section::Version) && !keys.has(Section::TextEnd) {
+            return Err(plan.refuse("the save is cut short, or has lost its version"));
         }
         if !keys.has(Section::Active) {
             return Err(Error::missing_field("active"));
@@ -177,13 +196,19 @@ impl<'de, M: Load<'de, Value>, Value> Visitor<'de> for Whole<'_, '_, 'de, M, Val
     }
 }
 
-fn check_version<E: Error>(plan: &'static Plan, version: u32) -> Result<(), E> {
-    if version == VERSION {
-        return Ok(());
+fn check_version<E: Error>(plan: &'static Plan, version: u32) -> Result<u32, E> {
+    if (1..=VERSION).contains(&version) {
+        return Ok(version);
     }
     Err(plan.refuse(format_args!(
-        "the save has format version {version}, and this release of `fsm!` reads version {VERSION}"
+        "the save has format version {version}, and this release of `fsm!` reads 1 to {VERSION}"
     )))
+}
+
+fn has_values(keys: &Keys<Section>) -> bool {
+    [Section::Machine, Section::Active, Section::Memory, Section::Deferred]
+        .into_iter()
+        .any(|section| keys.has(section))
 }
 
 struct Deferred<'l, 'a, 'de, M: Load<'de, Value>, Value>(&'l mut Loading<'a, 'de, M, Value>);
@@ -192,7 +217,7 @@ impl<'de, M: Load<'de, Value>, Value> DeserializeSeed<'de> for Deferred<'_, '_, 
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        M::load_deferred(&mut self.0.draft, deserializer)
+        M::load_deferred(&mut self.0.draft, self.0.form, deserializer)
     }
 }
 
@@ -258,7 +283,7 @@ impl<'de, M: Load<'de, Value>, Value> Visitor<'de> for Remembered<'_, '_, 'de, M
                 Fact::Last => memory.last = Some(child_of(state, &mut map)?),
                 Fact::Previous => memory.previous = Some(child_of(place.parent, &mut map)?),
                 Fact::Arguments if place.keeps_arguments => {
-                    let arguments = Wanted::<M, _>::checked(Part::Arguments(state));
+                    let arguments = Wanted::<M, _>::checked(Part::Arguments(state), loading.form);
                     M::keep_arguments(&mut loading.draft, map.next_value_seed(arguments)?);
                     memory.has_arguments = true;
                 }
@@ -278,24 +303,24 @@ impl<'de, M: Load<'de, Value>, Value> Visitor<'de> for Remembered<'_, '_, 'de, M
     }
 }
 
-/// Reads each event as a `Saved`, and keeps what `unwrap` makes of it.
-///
 /// # Errors
 /// If there are more than the machine can keep.
-pub fn load_deferred<'de, Saved: Deserialize<'de>, Event, D: Deserializer<'de>, const N: usize>(
+pub fn load_deferred<'de, Event: Deserialize<'de>, D: Deserializer<'de>, const N: usize>(
     plan: &'static Plan,
-    unwrap: fn(Saved) -> Event,
+    has_shape: HasShape<Event>,
+    form: Form,
     deserializer: D,
 ) -> Result<Kept<Event, N>, D::Error> {
-    deserializer.deserialize_seq(Events { plan, unwrap })
+    deserializer.deserialize_seq(Events { plan, has_shape, form })
 }
 
-struct Events<Saved, Event, const N: usize> {
+struct Events<Event, const N: usize> {
     plan: &'static Plan,
-    unwrap: fn(Saved) -> Event,
+    has_shape: HasShape<Event>,
+    form: Form,
 }
 
-impl<'de, Saved: Deserialize<'de>, Event, const N: usize> Visitor<'de> for Events<Saved, Event, N> {
+impl<'de, Event: Deserialize<'de>, const N: usize> Visitor<'de> for Events<Event, N> {
     type Value = Kept<Event, N>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -304,8 +329,9 @@ impl<'de, Saved: Deserialize<'de>, Event, const N: usize> Visitor<'de> for Event
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<Self::Value, A::Error> {
         let mut kept = Kept::EMPTY;
-        while let Some(event) = seq.next_element()? {
-            if !kept.restore((self.unwrap)(event)) {
+        let seed = || Shaped { seed: PhantomData, has_shape: self.has_shape, form: self.form };
+        while let Some(event) = seq.next_element_seed(seed())? {
+            if !kept.restore(event) {
                 let why =
                     format_args!("the save has more deferred events than the {N} it can keep");
                 return Err(self.plan.refuse(why));

@@ -7,17 +7,22 @@
 //! times over, and nothing visits a state that is neither active nor remembered.
 
 mod configuration;
+mod form;
 mod load;
 mod memory;
 mod names;
+mod old_shape;
 mod plan;
 mod record;
+mod replay;
 mod save;
 mod set;
 mod shape;
 mod time;
+mod unknown_form;
 mod value;
 
+pub use form::Form;
 pub use load::{Load, Part, load, load_deferred, load_value};
 pub use memory::Memory;
 pub use names::{load_id, load_named};
@@ -28,7 +33,8 @@ pub use serde_core::de::IgnoredAny;
 pub use serde_core::ser::SerializeMap;
 pub use serde_core::{Deserialize, Deserializer, Serialize, Serializer};
 pub use set::words_for;
-pub use shape::of as shape_of;
-pub use value::{ByName, Checked};
+pub use shape::fits as has_shape;
+pub use value::{ByName, Checked, HasShape};
 
-const VERSION: u32 = 1;
+/// The version that is written. All earlier ones are read too.
+const VERSION: u32 = 2;

@@ -3,9 +3,10 @@
 use core::fmt::{self, Arguments};
 use core::marker::PhantomData;
 
-use serde_core::Deserializer;
 use serde_core::de::value::MapAccessDeserializer;
 use serde_core::de::{DeserializeSeed, Error, MapAccess, Visitor};
+use serde_core::ser::SerializeMap;
+use serde_core::{Deserializer, Serialize, Serializer};
 
 use crate::StateId;
 
@@ -98,6 +99,28 @@ impl<'de, V: Visitor<'de>> DeserializeSeed<'de> for Map<V> {
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<V::Value, D::Error> {
         deserializer.deserialize_map(self.0)
+    }
+}
+
+/// The value of a key that says all by being there.
+pub(super) struct Empty;
+
+impl Serialize for Empty {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_map(Some(0))?.end()
+    }
+}
+
+impl<'de> Visitor<'de> for Empty {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an empty map")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+        let unknown = format_args!("a saved machine has the unknown key");
+        map.next_key_seed(Lookup { unknown, find: |_: &str| None::<()> }).map(drop)
     }
 }
 

@@ -110,19 +110,24 @@ impl Plan {
     }
 
     /// `order` compares a path with the one that is sought.
-    fn search(&self, order: impl Fn(&str) -> Ordering) -> Option<usize> {
-        let found = self.by_path.binary_search_by(|state| order(self.places[*state].path));
+    #[inline]
+    fn search(&self, order: impl Fn(&[u8]) -> Ordering) -> Option<usize> {
+        let found =
+            self.by_path.binary_search_by(|state| order(self.places[*state].path.as_bytes()));
         found.ok().map(|index| self.by_path[index])
     }
 
+    #[inline]
     pub(super) fn find(&self, path: &str) -> Option<usize> {
-        self.search(|other| other.cmp(path))
+        self.search(|other| other.cmp(path.as_bytes()))
     }
 
     pub(super) fn child_named(&self, state: usize, name: &str) -> Option<usize> {
         let [parent, colons] = if state == 0 { ["", ""] } else { [self.places[state].path, "::"] };
         self.search(|other| {
-            other.bytes().cmp(parent.bytes().chain(colons.bytes()).chain(name.bytes()))
+            let (head, rest) = other.split_at(parent.len().min(other.len()));
+            let (middle, tail) = rest.split_at(colons.len().min(rest.len()));
+            [head, middle, tail].cmp(&[parent, colons, name].map(str::as_bytes))
         })
         .filter(|child| self.places[*child].parent == state)
     }

@@ -46,17 +46,21 @@ impl<'de, M: Load<'de, Value>, Value> Visitor<'de> for Parts<'_, '_, 'de, M, Val
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
         let (plan, Self { loading, state }) = (M::PLAN, self);
         let place = &plan.places[state];
+        let form = loading.form;
         let timers = &mut loading.timers[..place.timers.len()];
         timers.fill(None);
         let (mut data, mut child, mut elapsed, mut keys) = (None, None, None, Keys::NONE);
         while let Some(key) = keys.next(&mut map)? {
             match key {
                 Key::Data if place.has_data => {
-                    data = Some(map.next_value_seed(Wanted::<M, _>::checked(Part::Data(state)))?);
+                    let wanted = Wanted::<M, _>::checked(Part::Data(state), form);
+                    data = Some(map.next_value_seed(wanted)?);
                 }
                 // Data that a chart no longer has is passed over, as an unknown field is.
                 Key::Data => _ = map.next_value::<IgnoredAny>()?,
-                Key::Timers => map.next_value_seed(Map(Timers { plan, place, found: timers }))?,
+                Key::Timers => {
+                    map.next_value_seed(Map(Timers { plan, place, form, found: timers }))?
+                }
                 Key::Elapsed => elapsed = Some(map.next_value()?),
                 Key::Embedded if place.embeds => {
                     child = Some(map.next_value_seed(Wanted::<M, _>::new(Part::Child(state)))?);

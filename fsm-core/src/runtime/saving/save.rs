@@ -1,9 +1,12 @@
 //! Writing a machine. Every level is a map with string keys, so compact formats keep the names too.
 
+use core::cell::Cell;
+
 use serde_core::ser::{Error, SerializeMap};
 use serde_core::{Serialize, Serializer};
 
 use super::memory::{Memory, Recall};
+use super::names::Empty;
 use super::plan::{Place, Plan, Planned, count};
 use super::time::Left;
 use super::{Checked, VERSION};
@@ -96,21 +99,46 @@ pub fn save<M: Save, S: Serializer>(machine: &M, serializer: S) -> Result<S::Ok,
 
     let optional = count([plan.keeps_time, has_record, has_memory, machine.has_deferred()]);
     let mut map = serializer.serialize_map(Some(2 + optional))?;
-    map.serialize_entry("version", &VERSION)?;
+    let first_key = FirstKey { is_binary: Cell::new(false) };
+    map.serialize_key(&first_key)?;
+    if first_key.is_binary.get() {
+        map.serialize_value(&VERSION)?;
+        map.serialize_key("active")?;
+    }
+    map.serialize_value(&ByPath { places: plan.places, entries: records })?;
     if plan.keeps_time {
         map.serialize_entry("clock", plan.unit)?;
     }
     if has_record {
         map.serialize_entry("machine", &Stored(machine, 0))?;
     }
-    map.serialize_entry("active", &ByPath { places: plan.places, entries: records })?;
     if has_memory {
         map.serialize_entry("memory", &ByPath { places: plan.places, entries: memories })?;
     }
     if machine.has_deferred() {
         machine.save_deferred(Writer { place: &plan.places[0], map: &mut map })?;
     }
+    if !first_key.is_binary.get() {
+        // Part of a YAML or TOML file is still valid, so text ends with a key that must be there.
+        // The name sorts last, and the value is a map because TOML moves all else to the top.
+        map.serialize_entry("ver2", &Empty)?;
+    }
     map.end()
+}
+
+/// `version` in a binary format and `active` in text. It notes which it was.
+///
+/// The machine's own serialiser cannot be asked: under `tag` and `flatten` it claims to be
+/// human-readable, and only keys and values reach the real one.
+struct FirstKey {
+    is_binary: Cell<bool>,
+}
+
+impl Serialize for FirstKey {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.is_binary.set(!serializer.is_human_readable());
+        serializer.serialize_str(if self.is_binary.get() { "version" } else { "active" })
+    }
 }
 
 /// The active states, in written order.

@@ -6,27 +6,69 @@ use core::fmt::{Display, Error};
 
 use serde_core::ser::{self, Serialize, Serializer};
 
+use super::old_shape::{self, Guess};
+
 /// A value that cannot be serialised has none, and its own serialiser will say why.
-pub fn of<T: Serialize + ?Sized>(value: &T) -> u32 {
-    value.serialize(Shape::EMPTY).unwrap_or(0)
+pub(super) fn of<T: Serialize + ?Sized>(value: &T) -> u32 {
+    value.serialize(Shape::new(None)).unwrap_or(0)
+}
+
+pub(super) fn in_version_1<T: Serialize + ?Sized>(value: &T, guess: &Guess<'_>) -> u32 {
+    value.serialize(Shape::new(Some(guess))).unwrap_or(0)
+}
+
+/// Whether a value that has been loaded has the shape that it was saved with, in any version.
+pub fn fits<T: Serialize + ?Sized>(value: &T, saved: u32) -> bool {
+    of(value) == saved || old_shape::fits(value, saved)
 }
 
 /// 32-bit FNV-1a.
 #[derive(Clone, Copy)]
-struct Shape(u32);
+struct Shape<'a> {
+    sum: u32,
+    /// The sum before the `Some`s that it ends in, if it ends in any.
+    outside_some: Option<u32>,
+    /// Set for a shape of format version 1.
+    guess: Option<&'a Guess<'a>>,
+}
 
-impl Shape {
-    const EMPTY: Self = Self(0x811c_9dc5);
-
-    fn bytes(self, bytes: &[u8]) -> Self {
-        let mix = |sum: u32, byte: &u8| (sum ^ u32::from(*byte)).wrapping_mul(0x0100_0193);
-        Self(bytes.iter().fold(self.0, mix))
+impl<'a> Shape<'a> {
+    #[inline]
+    fn new(guess: Option<&'a Guess<'a>>) -> Self {
+        Self { sum: 0x811c_9dc5, outside_some: None, guess }
     }
 
+    #[inline]
+    fn with_sum(self, sum: u32) -> Self {
+        Self { sum, outside_some: None, ..self }
+    }
+
+    #[inline]
+    fn bytes(self, bytes: &[u8]) -> Self {
+        let mix = |sum: u32, byte: &u8| (sum ^ u32::from(*byte)).wrapping_mul(0x0100_0193);
+        self.with_sum(bytes.iter().fold(self.sum, mix))
+    }
+
+    #[inline]
     fn word(self, word: &str) -> Self {
         self.bytes(word.as_bytes()).bytes(&[0xff])
     }
 
+    /// `Some(None)` and `Some(())` count as `None`, since that is how most formats load them.
+    #[inline]
+    fn null(self, word: &str) -> Self {
+        match self.outside_some {
+            Some(sum) if self.guess.is_none() => self.with_sum(sum).word("none"),
+            _ => self.word(word),
+        }
+    }
+
+    #[inline]
+    fn unordered(self, word: &str) -> Unordered<'a> {
+        Unordered { before: self.word(word), key: Self::new(self.guess), sum: 0 }
+    }
+
+    #[inline]
     fn variant(self, name: &str) -> Self {
         self.word("variant").word(name)
     }
@@ -34,17 +76,18 @@ impl Shape {
 
 macro_rules! primitives {
     ($($method:ident($ty:ty) $tag:literal,)*) => {$(
+        #[inline]
         fn $method(self, _: $ty) -> Result<u32, Error> {
-            Ok(self.word($tag).0)
+            Ok(self.word($tag).sum)
         }
     )*};
 }
 
-impl Serializer for Shape {
+impl<'a> Serializer for Shape<'a> {
     type Ok = u32;
     type Error = Error;
-    type SerializeSeq = Unordered;
-    type SerializeMap = Unordered;
+    type SerializeSeq = Unordered<'a>;
+    type SerializeMap = Unordered<'a>;
     type SerializeTuple = Self;
     type SerializeTupleStruct = Self;
     type SerializeTupleVariant = Self;
@@ -76,19 +119,24 @@ impl Serializer for Shape {
     }
 
     fn serialize_unit(self) -> Result<u32, Error> {
-        self.serialize_unit_struct("")
+        Ok(self.null("unit").sum)
     }
 
     fn serialize_none(self) -> Result<u32, Error> {
-        Ok(self.word("none").0)
+        let shape = match self.guess {
+            Some(guess) => guess.next_none().iter().fold(self, |shape, word| shape.word(word)),
+            None => self.null("none"),
+        };
+        Ok(shape.sum)
     }
 
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result<u32, Error> {
-        value.serialize(self.word("some"))
+        let outside_some = self.outside_some.or(Some(self.sum));
+        value.serialize(Self { outside_some, ..self.word("some") })
     }
 
     fn serialize_unit_variant(self, _: &str, _: u32, name: &str) -> Result<u32, Error> {
-        Ok(self.variant(name).0)
+        Ok(self.variant(name).sum)
     }
 
     fn serialize_newtype_struct<T: Serialize + ?Sized>(
@@ -109,12 +157,12 @@ impl Serializer for Shape {
         value.serialize(self.variant(name))
     }
 
-    fn serialize_seq(self, _: Option<usize>) -> Result<Unordered, Error> {
-        Ok(Unordered { before: self.word("seq"), key: Self::EMPTY, sum: 0 })
+    fn serialize_seq(self, _: Option<usize>) -> Result<Unordered<'a>, Error> {
+        Ok(self.unordered("seq"))
     }
 
-    fn serialize_map(self, _: Option<usize>) -> Result<Unordered, Error> {
-        Ok(Unordered { before: self.word("map"), key: Self::EMPTY, sum: 0 })
+    fn serialize_map(self, _: Option<usize>) -> Result<Unordered<'a>, Error> {
+        Ok(self.unordered("map"))
     }
 
     fn serialize_tuple(self, _: usize) -> Result<Self, Error> {
@@ -129,6 +177,7 @@ impl Serializer for Shape {
         Ok(self.variant(name).word("tuple"))
     }
 
+    #[inline]
     fn serialize_struct(self, _: &str, _: usize) -> Result<Self, Error> {
         Ok(self.word("struct"))
     }
@@ -150,18 +199,19 @@ impl Serializer for Shape {
 
 macro_rules! in_order {
     ($($compound:ident::$method:ident($($name:ident)?),)*) => {$(
-        impl ser::$compound for Shape {
+        impl ser::$compound for Shape<'_> {
             type Ok = u32;
             type Error = Error;
 
             fn $method<T: Serialize + ?Sized>(&mut self, $($name: &str,)? value: &T) -> Result<(), Error> {
                 $(*self = self.word($name);)?
-                self.0 = value.serialize(*self)?;
+                self.sum = value.serialize(*self)?;
                 Ok(())
             }
 
+            #[inline]
             fn end(self) -> Result<u32, Error> {
-                Ok(self.word("end").0)
+                Ok(self.word("end").sum)
             }
         }
     )*};
@@ -175,13 +225,13 @@ in_order! {
 }
 
 /// Adds its elements up, because a hash map or set changes their order when it is loaded.
-struct Unordered {
-    before: Shape,
-    key: Shape,
+struct Unordered<'a> {
+    before: Shape<'a>,
+    key: Shape<'a>,
     sum: u32,
 }
 
-impl ser::SerializeSeq for Unordered {
+impl ser::SerializeSeq for Unordered<'_> {
     type Ok = u32;
     type Error = Error;
 
@@ -191,16 +241,16 @@ impl ser::SerializeSeq for Unordered {
     }
 
     fn end(self) -> Result<u32, Error> {
-        Ok(self.before.bytes(&self.sum.to_le_bytes()).0)
+        Ok(self.before.bytes(&self.sum.to_le_bytes()).sum)
     }
 }
 
-impl ser::SerializeMap for Unordered {
+impl ser::SerializeMap for Unordered<'_> {
     type Ok = u32;
     type Error = Error;
 
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<(), Error> {
-        self.key = Shape(key.serialize(Shape::EMPTY)?);
+        self.key.sum = key.serialize(Shape::new(self.key.guess))?;
         Ok(())
     }
 

@@ -2,9 +2,10 @@
 
 use core::fmt;
 
-use serde_core::de::{Error, MapAccess, Unexpected, Visitor};
+use serde_core::de::{DeserializeSeed, Error, MapAccess, Unexpected, Visitor};
 use serde_core::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::Form;
 use super::names::Lookup;
 use super::plan::{Place, Plan};
 use crate::runtime::{NEVER, Span, Timer};
@@ -24,20 +25,22 @@ impl Serialize for Left {
     }
 }
 
-impl<'de> Deserialize<'de> for Left {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let left = if deserializer.is_human_readable() {
-            deserializer.deserialize_any(NumberOrNever)?
-        } else {
-            Option::deserialize(deserializer)?.unwrap_or(NEVER)
+/// Reads what [`Left`] wrote.
+struct TimeLeft(Form);
+
+impl<'de> DeserializeSeed<'de> for TimeLeft {
+    type Value = Timer;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Timer, D::Error> {
+        let left = match self.0.given(&deserializer) {
+            Form::Binary => Option::deserialize(deserializer)?.unwrap_or(NEVER),
+            Form::Text | Form::Unknown => deserializer.deserialize_any(self)?,
         };
-        Ok(Self(Timer(left)))
+        Ok(Timer(left))
     }
 }
 
-struct NumberOrNever;
-
-impl Visitor<'_> for NumberOrNever {
+impl Visitor<'_> for TimeLeft {
     type Value = Span;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -59,6 +62,18 @@ impl Visitor<'_> for NumberOrNever {
             Err(E::invalid_value(Unexpected::Str(text), &self))
         }
     }
+
+    /// In text a null is no spent timer, but YAML that was cut off after the key.
+    fn visit_unit<E: Error>(self) -> Result<Span, E> {
+        match self.0 {
+            Form::Text => Err(E::invalid_type(Unexpected::Unit, &self)),
+            Form::Binary | Form::Unknown => Ok(NEVER),
+        }
+    }
+
+    fn visit_none<E: Error>(self) -> Result<Span, E> {
+        self.visit_unit()
+    }
 }
 
 /// The timer with this name, or else the only one that differs from it just in its delay.
@@ -77,6 +92,7 @@ fn find_timer(timers: &[&str], name: &str) -> Option<usize> {
 pub(super) struct Timers<'a> {
     pub plan: &'static Plan,
     pub place: &'static Place,
+    pub form: Form,
     pub found: &'a mut [Option<Timer>],
 }
 
@@ -88,11 +104,12 @@ impl<'de> Visitor<'de> for Timers<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        let Self { plan, place, found } = self;
+        let Self { plan, place, form, found } = self;
         let unknown = format_args!("cannot load `{}`: {place} has no timer", plan.machine);
         let find = |name: &str| find_timer(place.timers, name);
         while let Some(index) = map.next_key_seed(Lookup { unknown, find })? {
-            let (Left(timer), name) = (map.next_value()?, place.timers[index]);
+            let timer = map.next_value_seed(TimeLeft(form))?;
+            let name = place.timers[index];
             if timer.0 < 0 {
                 return Err(plan.refuse(format_args!("the timer `{name}` of {place} is negative")));
             }
