@@ -53,10 +53,20 @@ fn saves_of_version_1_open() {
 }
 
 #[test]
-fn the_format_changes_only_with_its_version() {
-    let post = in_the_fixtures();
-    assert_eq!(serde_json::to_value(&post).unwrap(), serde_json::from_str::<Value>(JSON).unwrap());
-    assert_eq!(postcard::to_allocvec(&post).unwrap(), POSTCARD);
+fn the_fixtures_of_every_version_load_whole() {
+    for (path, post) in formats::load_fixtures::<Post>("post-office", Format::NESTING) {
+        assert_eq!(json!(post), json!(in_the_fixtures()), "{}", path.display());
+    }
+}
+
+#[test]
+fn a_save_that_is_cut_short_is_refused() {
+    formats::assert_cuts_are_refused(&in_the_fixtures());
+
+    let text = serde_yaml::to_string(&in_the_fixtures()).unwrap();
+    let cut = &text[..text.find("returned:").unwrap() + "returned:".len()];
+    let error = serde_yaml::from_str::<Post>(cut).unwrap_err();
+    assert!(error.to_string().contains("cut short"), "{error}");
 }
 
 #[test]
@@ -81,7 +91,7 @@ fn a_saved_ticket_cancels_its_letter_after_loading() {
 #[test]
 fn a_damaged_save_is_refused() {
     for (field, value, complaint) in [
-        ("/version", json!(2), "format version 2"),
+        ("/version", json!(3), "format version 3"),
         ("/now", json!(-1), "out of range"),
         ("/now", json!(i64::MAX), "out of range"),
         ("/pending/0/0/due", json!(-1), "out of range"),
