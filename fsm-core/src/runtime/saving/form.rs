@@ -23,15 +23,11 @@ pub enum Form {
 
 impl Form {
     /// What can be told before reading. A binary save settles it with its first key, since version 2.
-    ///
-    /// Serde has no way to ask for its buffer, so it is known by the name of its type. That name
-    /// includes the error type of the real format.
     #[inline]
     pub(super) fn of<'de, D: Deserializer<'de>>(deserializer: &D) -> Self {
-        let name = type_name::<D>();
         if !deserializer.is_human_readable() {
             Self::Binary
-        } else if name.starts_with("serde::") && !names_text_format(name) {
+        } else if is_buffer::<D>() && !names_text_format(type_name::<D>()) {
             Self::Unknown
         } else {
             Self::Text
@@ -39,10 +35,14 @@ impl Form {
     }
 
     /// The form in which a deserialiser reads part of a save. Asking it again lets the optimiser
-    /// drop the forms that a binary format never has.
+    /// drop the forms that it never has.
     #[inline]
     pub(super) fn given<'de, D: Deserializer<'de>>(self, deserializer: &D) -> Self {
-        if deserializer.is_human_readable() { self } else { Self::Binary }
+        match self {
+            _ if !deserializer.is_human_readable() => Self::Binary,
+            Self::Unknown if !is_buffer::<D>() => Self::Text,
+            form => form,
+        }
     }
 
     /// As [`Form::of`], for a lone value. One that is flattened was written bare in every format.
@@ -55,6 +55,14 @@ impl Form {
     }
 }
 
+/// Whether this is serde's buffer, or our own replay of it. Serde has no way to ask but the name.
+#[inline]
+fn is_buffer<D>() -> bool {
+    let name = type_name::<D>();
+    name.starts_with("serde::") || name.starts_with("fsm_core::")
+}
+
+/// The name of a buffer's type includes the error type of the real format.
 fn names_text_format(name: &str) -> bool {
     TEXT_FORMATS.iter().any(|format| name.contains(format))
 }
