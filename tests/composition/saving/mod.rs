@@ -2,6 +2,8 @@
 
 mod attributes;
 mod changed_charts;
+mod every_format;
+mod formats;
 mod refusals;
 
 use std::fmt::Debug;
@@ -121,14 +123,6 @@ fn saves_of_the_first_format_open_and_go_on() {
         guard.update(0.75, &mut log);
         assert_eq!(log, ["Sentry chases 4", "halt"]);
     }
-}
-
-#[test]
-fn machines_are_still_saved_in_the_first_format() {
-    let json = serde_json::to_string_pretty(&busy_guard()).unwrap();
-    assert!(json.lines().eq(include_str!("../../fixtures/guard-v1.json").lines()), "{json}");
-    let bytes = include_bytes!("../../fixtures/guard-v1.postcard");
-    assert_eq!(postcard::to_allocvec(&busy_guard()).unwrap(), bytes);
 }
 
 #[test]
