@@ -103,6 +103,7 @@ fsm! {
         state Bathroom {
             enter { story.tell("Elsa slips off to the bathroom.") }
             defer _;
+            on _ do { story.tell("Elsa has too much on her mind, and forgets it.") }
             after 2 => previous;
         }
     }

@@ -71,6 +71,7 @@ fsm! {
     }
 
     #[fsm(typestate)]
+    #[fsm(deferred = 8)]
     machine Inbox {
         events { Wake, Mail }
         state Asleep { defer Mail; on Wake => Awake; }

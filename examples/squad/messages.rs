@@ -19,6 +19,7 @@ enum Message {
 type Post = PostOffice<Seat, Message>;
 
 fsm! {
+    #[fsm(deferred = 2)]
     machine Soldier(is_recruit: bool) {
         context me: Seat, post: &mut Post, acts: &mut Acts;
         clock dt: Duration;

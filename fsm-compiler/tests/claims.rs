@@ -66,15 +66,107 @@ fn the_soldier_stands_still_to_fire_only_because_of_his_signal() {
 
 #[test]
 fn a_raise_that_can_be_skipped_proves_nothing() {
-    for body in
-        ["if x() { raise!(Halt) }", "if x() { return } raise!(Halt)", "log!(); raise!(Halt)"]
-    {
+    for body in [
+        "if x() { raise!(Halt) }",
+        "if x() { return } raise!(Halt)",
+        "log!(); raise!(Halt)",
+        "my::assert!(x()); raise!(Halt)",
+        "assert!(x(log!())); raise!(Halt)",
+        "#[cfg(test)] raise!(Halt);",
+        "let Some(_) = x() else { return }; raise!(Halt)",
+        "'skip: { if x() { break 'skip } raise!(Halt) }",
+        "macro_rules! halt { () => { raise!(Halt) } }",
+        "let x = ; raise!(Halt)",
+    ] {
         fails(
             &SOLDIER.replace("raise!(Halt)", body),
             "the `enter` of Firing is assumed not to raise `Halt`",
         );
     }
-    holds(&SOLDIER.replace("raise!(Halt)", "for _ in x() { y(|| 1) } raise!(Halt); return"));
+    for body in [
+        "for _ in x() { y(|| 1) } raise!(Halt); return",
+        "x(|| { log!(); return y()? }); raise!(Halt)",
+        "fn x() { return } raise!(Halt)",
+        "println!(); raise!(Halt); log!()",
+    ] {
+        holds(&SOLDIER.replace("raise!(Halt)", body));
+    }
+}
+
+#[test]
+fn raises_may_run_out_of_written_order() {
+    let chart = |body: &str| {
+        format!(
+            "signals {{ Early, Late }} assert never Swapped; enter {{ {body} }}
+             state Start {{ on Early => Kept; on Late => Second; }}
+             state Second {{ on Early => Swapped; }} state Kept; state Swapped;"
+        )
+    };
+    holds(&chart("if x() { raise!(Early) } raise!(Late)"));
+    holds(&chart("x(|| raise!(Early)); raise!(Late)"));
+    for body in [
+        "macro_rules! early { () => { raise!(Early) } } raise!(Late); early!()",
+        "define!(early, raise!(Early)); raise!(Late); early!()",
+        "list[{ raise!(Early); 0 }] = { raise!(Late); 1 }",
+    ] {
+        fails(&chart(body), "`Swapped` can happen");
+    }
+}
+
+#[test]
+fn a_name_that_may_be_a_constant_proves_nothing() {
+    let chart = |rule: &str| {
+        format!(
+            "events {{ Key(u32) }} assert never C; state A {{ {rule} on Key => C; }} state B; state C;"
+        )
+    };
+    holds(&chart("on Key(_) => B;"));
+    holds(&chart("on Key(key) => B do { f(key) }"));
+    for name in ["kEnter", "space", "左", "Enter"] {
+        fails(&chart(&format!("on Key({name}) => B;")), "`C` can happen");
+    }
+    fails(&chart("on Key(key) => match key { kEnter => B, _ => C };"), "`C` can happen");
+    for raised in ["Cmd::DEFAULT", "Cmd::Usual", "Usual", "usual"] {
+        fails(
+            &format!(
+                "events: Cmd; signals {{ Settle }} assert never Boom;
+                 state Idle {{ on Start => Armed do {{ raise!({raised}); raise!(Settle) }} }}
+                 state Armed {{ on Fire => Boom; on Settle => Idle; }} final Boom;"
+            ),
+            "`Boom` can happen",
+        );
+    }
+}
+
+#[test]
+fn a_first_rule_may_change_the_payload() {
+    let chart = |block: &str| {
+        format!(
+            "events {{ Set(u8) }} assert never C; first on Set(1) => B;
+             first on Set(ref mut value) do {{ {block} }} state A {{ on Set(1) => C; }} state B; state C;"
+        )
+    };
+    holds(&chart(""));
+    fails(&chart("*value = 1"), "`C` can happen");
+}
+
+#[test]
+fn any_region_can_fill_the_store_of_deferred_events() {
+    fails(
+        "events { P, Q, Go } assert never Lost;
+         region L { state A { defer P; on P => Lost; } state Lost; } region R { defer Q; }",
+        "`Lost` can happen",
+    );
+}
+
+#[test]
+fn an_embedded_machine_can_be_finished_or_replaced_from_outside() {
+    fails(
+        "signals { End } assert never Twice;
+         region L = Inner { done do { raise!(End) } }
+         region R { state Never { on End => Once; } state Once { on End => Twice; } state Twice; }",
+        "is assumed to be replaced by a new one",
+    );
 }
 
 #[test]

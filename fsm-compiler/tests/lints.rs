@@ -47,7 +47,15 @@ fn unreachable_state() {
 fn shadowed_rule() {
     [
         "state A { on P => B; ^on P => A; ^on P(1); ^defer P; on P | Q; ^on Q | P; }",
-        "state A { on P if c() => B; on P(1); on P(2); ^on P(1); on P(x); ^on P(_); }",
+        "state A { on P if c() => B; on P(1); on P(2); ^on P(1); on P(_x); ^on P(_); }",
+        "state A { on P(x) do { f(x) } ^on P(_); }",
+        "state A { on P(space); on P(kEnter); on P(左); on P(_); }",
+        "state A { on P(0..10); ^on P(9); on P(10..=20); ^on P(5..=15 | 20); on P(20..=21); }",
+        "state A { on P(..10); on P(10..); ^on P; }",
+        "state A { on P((true, _)); on P((false, 'a'..='z')); ^on P((_, 'm')); on P((_, 'M')); }",
+        "state A { on P(Some(1..=3)); ^on P(Some(2)); on P(Other(2)); on P(None); ^on P(None); }",
+        "state A { ^on P(3); on P(5); state X { on P(0..=5); } state Y { on P(3..5); } }",
+        "state A { ^defer P; state X { defer P; on P; ^defer P(1); ^on P; } }",
         "state A { on _; ^on P; on S; }",
         "state A { on P => goto(id()); on P; state X; }",
         "first on P; first on Q => B; state A { on P; ^on Q; ^first on Q; }",
@@ -115,10 +123,97 @@ fn unhandled_event() {
     [
         "on P; state A { on Q if c() => B; } state ^B { when c() => F; } final F;",
         "state A { on _ => B; } state B { defer P; on Q => C; } state C = Inner;",
-        "region L { state A { on P => B; } state ^B; } region R { state C { on Q; } }",
+        "region L { state A { on P => B; } state ^B; } region R { state ^C { on Q; } }",
+        "region L { state ^A { on P; } } region R { state C { on Q => D; } state ^D; }",
+        "state A { state X { on _ => F; } final ^F; }",
     ]
     .into_iter()
     .for_each(|inside| check("unhandled_event", &format!("events {{ P, Q }} {inside}")));
+}
+
+#[test]
+fn hidden_exit() {
+    [
+        "when hp < 30 => Y; ^when hp <= 0 => Out;",
+        "while c() => Y; ^when d() => Out; ^when e() => F;",
+        "when c() => goto(id()); ^when d() => A;",
+        "when c() => match x() { 0 => Y, _ => stay }; ^when d() => Out;",
+        "when hp < LOW => Y; ^when hp <= 0 => Out;",
+        "when a() || hp > 50 => Y; ^when hp <= 0 => Out;",
+        "when hp <= 0 => Out; when hp < 30 => Y; when c() => X;",
+        "when c() do {} when c() => Out; when d() => Y; then if e() => Out;",
+        "when hp < 30 && active!(X) => Y; when hp <= 0 => Out;",
+        "when hp < 30 && !active!(Y) => Y; when hp <= 0 => Out;",
+        // These conditions cannot hold together.
+        "when hp > 0 && c() => Y; when hp <= 0 => Out;",
+        "when 50.5 < hp => Y; when hp == 0.0 => Out;",
+        "when far < NEAR => Y; when far > FAR => Out;",
+        "when a.sees(b) => Y; when !a.sees(b) => Out;",
+        "when mode == Mode::Hunt => Y; when mode == Mode::Flee => Out;",
+        "when let Some(x) = f() => Y; when matches!(f(), None) => Out;",
+        "when elapsed!() < 1s => Y; when elapsed!() >= 1000ms => Out;",
+    ]
+    .into_iter()
+    .for_each(|rules| {
+        check(
+            "hidden_exit",
+            &format!("state A {{ {rules} state X; state Y; final F; }} state Out;"),
+        );
+    });
+    check("hidden_exit", "when c() => Won; when d() => Lost; state A; final Won; final Lost;");
+}
+
+#[test]
+fn region_conflict() {
+    [
+        ("on P => A;", "^on P => Out;"),
+        ("on _ if c() => B;", "^on Q | P(1) => Out;"),
+        ("then => B;", "^then if c() => reenter R;"),
+        ("on P(0..5) => B;", "^on P(4) => Out; on P(5) => Out;"),
+        ("on P;", "on P => Out;"),
+        ("on P => Out;", "on P => D; on Q => Out;"),
+        ("on P => B;", "first on P => Out; on Q => Out;"),
+        ("on P if c() => B;", "on P if !c() => Out;"),
+        ("on P => B;", "on P if active!(B) => Out;"),
+        ("when c() => B;", "when c() => Out;"),
+    ]
+    .into_iter()
+    .for_each(|(first, second)| {
+        let regions =
+            format!("region L {{ state A {{ {first} }} state B; }} region R {{ state C {{ {second} }} state D; }}");
+        check("region_conflict", &format!("events {{ P(u8), Q }} state In {{ {regions} }} state Out;"));
+    });
+    // The regions move together, so `A` and `D` are never both active.
+    check(
+        "region_conflict",
+        "events { P } state Out; initial => In; state In {
+             region L { state A { on P => B; } state B; }
+             region R { state C { on P => D; } state D { on P => Out; } }
+         }",
+    );
+}
+
+#[test]
+fn defer_overflow() {
+    [
+        "^defer P;",
+        "^defer P | Q; on P;",
+        "^defer P; on P if c(); on P(1);",
+        "on P(1); ^defer P; state X { on P if c(); }",
+        "defer P; on P do { lost() }",
+        "defer P(1..=3); on P(..3); on P(3);",
+        "defer _; on P; on Q => A;",
+        "defer P | Q; on _;",
+    ]
+    .into_iter()
+    .for_each(|rules| {
+        check("defer_overflow", &format!("events {{ P(u8), Q }} state A {{ {rules} }}"))
+    });
+    assert!(
+        diagnostics("#[fsm(deferred = 8)] machine M { events { P } defer P; state A { on P; } }")
+            .iter()
+            .all(|found| !found.help.contains("defer_overflow"))
+    );
 }
 
 #[test]

@@ -47,3 +47,39 @@ fn a_full_store_gives_the_event_back_and_keeps_the_rest_in_order() {
 fn handle_panics_rather_than_lose_an_event() {
     full_printer().handle(job("d"));
 }
+
+fsm! {
+    #[fsm(deferred = 2)]
+    #[derive(Clone, Debug, PartialEq)]
+    machine Sensor {
+        events { Sample(u8), Link }
+        pub let sent: Vec<u8> = Vec::new();
+        pub let lost: Vec<u8> = Vec::new();
+
+        #[allow(fsm::shadowed_rule)]
+        on Sample(_) do { unreachable!("a substate hides this rule, with room or without") }
+        state Offline {
+            defer Sample;
+            on Sample(value) if value < 100 do { lost.push(value) }
+            on Link => Connecting;
+        }
+        state Connecting { defer Sample; on Sample; on Link => Online; }
+        state Online { on Sample(value) do { sent.push(value) } on Link => Offline; }
+    }
+}
+
+#[test]
+fn without_room_a_later_rule_of_the_same_state_gets_the_event() {
+    let mut sensor = Sensor::new();
+    let outcomes = [1, 2, 3].map(|value| sensor.handle(SensorEvent::Sample(value)));
+    assert_eq!(outcomes, [Outcome::Deferred, Outcome::Deferred, Outcome::Handled]);
+
+    let before = sensor.clone();
+    let refused = sensor.try_handle(SensorEvent::Sample(200)).unwrap_err();
+    assert_eq!((refused.reason, &sensor), (Refusal::DeferredFull, &before));
+
+    // Events that are offered again to a full store keep their places.
+    sensor.handle(SensorEvent::Link);
+    sensor.handle(SensorEvent::Link);
+    assert_eq!((sensor.sent, sensor.lost), (vec![1, 2], vec![3]));
+}

@@ -85,6 +85,7 @@ macro_rules! charts {
             }
 
             #[derive(Serialize, Deserialize)]
+            #[fsm(deferred = 8)]
             $($async)? machine $host {
                 clock dt: u32;
                 events: Cue;
@@ -127,25 +128,36 @@ macro_rules! charts {
 charts!(Child, Host, [], point());
 charts!(AsyncChild, AsyncHost, [async], pause().await);
 
-/// Either it says that it was interrupted, or it is legal: it saves, loads and goes on. Tells which.
+#[track_caller]
+fn assert_refused<T>(action: impl FnOnce() -> T) {
+    let panic = catch_unwind(AssertUnwindSafe(action)).err().expect("the machine was used again");
+    let message = panic.downcast::<String>().unwrap();
+    assert!(message.contains("cannot be used again: a panic or a dropped future"), "{message}");
+}
+
+fn assert_refuses_questions<M: Machine>(machine: &M) {
+    assert!(machine.is_interrupted());
+    assert_refused(|| machine.state());
+    assert_refused(|| machine.leaves().count());
+    assert_refused(|| machine.is_finished());
+    assert_refused(|| machine.next_deadline());
+    M::StateId::ALL.iter().for_each(|id| assert_refused(|| machine.is_in(*id)));
+}
+
+/// Either it refuses all use, or the interruption came between calls and it goes on. Tells which.
 fn is_legal<M: Machine + Serialize + for<'de> Deserialize<'de>>(
     machine: &mut M,
     go_on: impl Fn(&mut M),
 ) -> bool {
-    let saved = serde_json::to_string(machine);
-    if let Ok(saved) = &saved {
-        let loaded: M = serde_json::from_str(saved).unwrap();
-        assert!(loaded.leaves().eq(machine.leaves()));
-        assert!(machine.leaves().all(|leaf| leaf.parent().is_none_or(|up| machine.is_in(up))));
-    }
-    match (saved, catch_unwind(AssertUnwindSafe(|| go_on(machine)))) {
-        (Ok(_), went_on) => went_on.map(|()| true).unwrap(),
-        (Err(_), went_on) => {
-            let message = went_on.err().and_then(|panic| panic.downcast::<String>().ok()).unwrap();
-            assert!(message.contains("cannot be used again: a panic or a dropped future"));
-            false
-        }
-    }
+    let Ok(saved) = serde_json::to_string(machine) else {
+        assert_refuses_questions(machine);
+        assert_refused(|| go_on(machine));
+        return false;
+    };
+    let loaded: M = serde_json::from_str(&saved).unwrap();
+    assert!(loaded.leaves().eq(machine.leaves()));
+    go_on(machine);
+    true
 }
 
 /// `attempt` gives `None` once the fuse outlasts the whole run.
@@ -157,7 +169,9 @@ fn at_every_point(least: usize, attempt: impl Fn(usize) -> Option<bool>) {
     };
     let verdicts: Vec<_> = (0..).map_while(checked).collect();
     assert!(verdicts.len() >= least, "{}", verdicts.len());
-    assert!(verdicts.contains(&true) && verdicts.contains(&false));
+    // Each of the five events is made, and may be dropped, outside the machine's own work.
+    let legal = verdicts.iter().filter(|is_legal| **is_legal).count();
+    assert!((5..=10).contains(&legal), "{legal}");
 }
 
 #[test]
@@ -196,4 +210,36 @@ fn so_does_a_dropped_future() {
         polled.unwrap_or(true).then(|| is_legal(&mut host, |host| block_on(run(host))))
     });
     assert!(dropped.get() >= 15, "{}", dropped.get());
+}
+
+#[test]
+fn machines_without_data_are_poisoned_too_and_are_no_larger_for_it() {
+    fsm! {
+        machine Flat {
+            events { Go }
+            state A { on Go => B; }
+            state B { enter { point(); } always => A; }
+        }
+        machine Regions {
+            events { Go }
+            region Left { state A { on Go => B do { point(); } } state B { on Go => A; } }
+            region Right { state C { on Go => D; } state D { on Go => C; } }
+        }
+        machine Stateless {
+            events { Go }
+            on Go do { point(); }
+        }
+    }
+    fn interrupt<M: fsm::Run<(), Clock = ()>>(mut machine: M, go: fn() -> M::Event) {
+        FUSE.set(Some(0));
+        assert!(catch_unwind(AssertUnwindSafe(|| machine.handle(go(), ()).is_ok())).is_err());
+        assert_refuses_questions(&machine);
+        assert_refused(|| machine.handle(go(), ()).is_ok());
+        assert_refused(|| machine.update((), ()).is_ok());
+        assert_refused(|| machine.stop(()).is_ok());
+    }
+    interrupt(Flat::new(), || FlatEvent::Go);
+    interrupt(Regions::new(), || RegionsEvent::Go);
+    interrupt(Stateless::new(), || StatelessEvent::Go);
+    assert_eq!([size_of::<Flat>(), size_of::<Regions>()], [1, 2]);
 }

@@ -7,4 +7,5 @@ mod errors;
 mod generic_code;
 mod interruptions;
 mod observing;
+mod outside_ends;
 mod saving;

@@ -21,6 +21,7 @@ macro_rules! gate {
     ($name:ident, $diary:ident, $($setting:tt)*) => {
         fsm! {
             #[fsm($($setting)*)]
+            #[fsm(deferred = 8)]
             machine $name {
                 context $diary: &mut Diary;
                 events: char;
@@ -54,14 +55,14 @@ fn expected() -> Vec<String> {
         "event 'p'",
         "deferred 'p'",
         "event 'k'",
-        &rule("on 'k' => Open", 12),
+        &rule("on 'k' => Open", 13),
         "exit Locked",
         "exit Shut",
         "enter Open",
         "signal Click",
-        &rule("on Click", 16),
+        &rule("on Click", 17),
         "event 'p'",
-        &rule("on 'p' => End", 17),
+        &rule("on 'p' => End", 18),
         "exit Open",
         "enter End",
         "event 'z'",

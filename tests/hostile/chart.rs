@@ -20,6 +20,7 @@ macro_rules! charts {
 
             /// Has one of everything.
             #[derive(Debug)]
+            #[fsm(deferred = 8)]
             pub machine Everything<T: ::core::clone::Clone, const N: usize>(seed: T) {
                 context log: &mut impl Log, world: &World<'_>, other: &mut dyn Log, scale: u8;
                 clock dt: f32;

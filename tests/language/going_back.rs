@@ -60,3 +60,26 @@ fn previous_without_a_way_back_goes_to_the_default_of_the_history() {
     assert_eq!(after(vec![Off, Alert, Off, On]), RadioState::Warning);
     assert_eq!(after(vec![Over]), RadioState::Music);
 }
+
+#[test]
+fn a_when_that_targets_its_own_history_enters_the_state_again() {
+    fsm! {
+        #[allow(fsm::all)]
+        machine Level {
+            context restart: bool, entries: &mut u32;
+            events { Next }
+            state Playing {
+                history Checkpoint;
+                enter { *entries += 1 }
+                when restart => Checkpoint;
+                state One { on Next => Two; }
+                state Two;
+            }
+        }
+    }
+    let mut entries = 0;
+    let mut level = Level::new(false, &mut entries);
+    level.handle(LevelEvent::Next, false, &mut entries);
+    level.update(true, &mut entries);
+    assert_eq!((level.state(), entries), (LevelState::Two, 2));
+}

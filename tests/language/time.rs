@@ -80,10 +80,10 @@ fn sleeping_until_the_deadline_fires_the_timer() {
 
 #[test]
 fn a_bad_step_panics_before_anything_changes() {
-    for step in [-0.1, f32::INFINITY, f32::NAN] {
+    for step in [f32::INFINITY, f32::NAN] {
         let mut blink = Blink::new(1.0);
         let message = panic_message(|| blink.update(step));
-        assert!(message.starts_with("a time step must be finite and not negative"), "{message}");
+        assert!(message.starts_with("a time step must be finite"), "{message}");
         assert_eq!(blink, Blink::new(1.0));
     }
 }
@@ -92,4 +92,47 @@ fn a_bad_step_panics_before_anything_changes() {
 fn a_zero_period_panics() {
     let message = panic_message(|| Blink::new(0.0).advance(0.0));
     assert_eq!(message, "the period of an `every` rule in `Blink` must be more than zero");
+}
+
+#[test]
+fn a_step_below_zero_counts_as_zero() {
+    fsm! {
+        machine Fall {
+            clock dt: f64;
+            pub let time: f64 = 0.0;
+            state Falling { update { *time += dt } after 2s => Landed; }
+            final Landed;
+        }
+    }
+    let mut fall = Fall::new();
+    for step in [-1e-9, -0.0, -5.0, f64::NEG_INFINITY] {
+        fall.update(step);
+        fall.advance(step);
+        fsm::Run::update(&mut fall, step, ()).unwrap();
+        assert_eq!((fall.time, fall.next_deadline()), (0.0, Some(2.0)));
+    }
+}
+
+fsm! {
+    machine Keepalive(hold: u32, burst: u32) {
+        clock dt: u32;
+        pub let sent: u32 = 0;
+        every *hold / 3 if *hold != 0 || *sent < *burst do { *sent += 1 }
+        events { Hold(u32) }
+        on Hold(time) do { *hold = time }
+    }
+}
+
+#[test]
+fn an_every_without_a_period_is_spent_once_its_condition_is_false() {
+    for burst in [0, 4] {
+        let mut keepalive = Keepalive::new(0, burst);
+        keepalive.advance(100);
+        assert_eq!((keepalive.sent, keepalive.next_deadline()), (burst, None));
+    }
+    let mut keepalive = Keepalive::new(30, 0);
+    keepalive.advance(25);
+    keepalive.handle(KeepaliveEvent::Hold(0));
+    keepalive.advance(100);
+    assert_eq!((keepalive.sent, keepalive.next_deadline()), (2, None));
 }

@@ -50,8 +50,9 @@ pub fn draw(rng: &mut Rng, size: usize) -> Subject {
             fn take(&mut self, event: Event, log: &mut Log) -> bool { match self.state { #arms } }
         }
     };
+    let machine = with_fsm::machine_with(&quote!(#[fsm(deferred = 8)]), states);
     let contenders = vec![
-        Contender { step, ..with_fsm::contender(with_fsm::machine(states)) },
+        Contender { step, ..with_fsm::contender(machine) },
         by_hand::contender(items, quote!(Machine { state: State::S000, kept: Default::default() })),
     ];
     Subject::new(quote!(Event), &chart, contenders)

@@ -13,18 +13,18 @@ impl Linter<'_> {
         }
         for state in self.resting_states() {
             for (id, rule) in chart.rules_of(state).filter(|(_, rule)| rule.defers()) {
-                let Some(matcher) =
-                    rule.matchers().iter().find(|it| !has_overflow_rule(chart, id, it))
-                else {
+                let open = rule.matchers().iter().filter(|it| !has_overflow_rule(chart, id, it));
+                let patterns: Vec<_> = open.map(|it| spell(it.source.tokens.clone())).collect();
+                if patterns.is_empty() {
                     continue;
-                };
+                }
                 let message = format!(
                     "this panics if an event arrives while {} are already deferred",
                     chart.options.deferred
                 );
                 let help = format!(
                     "add `on {};` after it to drop those, set a limit with `#[fsm(deferred = …)]`",
-                    spell(matcher.source.tokens.clone())
+                    patterns.join(" | ")
                 );
                 self.report(Lint::DeferOverflow, Item::Rule(id), rule.site(), message, &help);
             }

@@ -84,8 +84,8 @@ impl Builder<'_> {
     /// The lone names in a rule's patterns that are taken for bindings.
     ///
     /// A snake-case name that the rule never mentions is more likely a constant than an unused
-    /// binding, so it stays undecided. Typestate is the exception, since its types must not depend
-    /// on whether a payload is used.
+    /// binding, so it stays undecided. The exceptions are `catch error`, which is how people write
+    /// a catch-all, and typestate, whose types must not depend on whether a payload is used.
     pub fn assume_bindings(&mut self, rule: &syntax::Rule) -> Vec<Ident> {
         let mut candidates: Vec<Binding> = match &rule.trigger {
             syntax::Trigger::On { pattern, .. } => {
@@ -98,9 +98,15 @@ impl Builder<'_> {
             candidates.extend(arms.iter().flat_map(|arm| arm.pattern.bindings()).cloned());
         }
         let has_typestate = self.chart.options.typestate.is_some();
+        let names_the_error = |name: &Ident| match &rule.trigger {
+            syntax::Trigger::Catch(pattern) => {
+                pattern.alternatives.iter().any(|source| source.bare_name() == Some(name))
+            }
+            _ => false,
+        };
         let is_assumed = |name: &Ident| {
-            is_snake_case(name)
-                && (has_typestate || unraw(name).starts_with('_') || rule.mentions(name))
+            let is_meant = unraw(name).starts_with('_') || rule.mentions(name);
+            is_snake_case(name) && (is_meant || has_typestate || names_the_error(name))
         };
         let uncertain = candidates.into_iter().filter(|binding| !binding.is_certain);
         let assumed: Vec<_> = uncertain.map(|binding| binding.name).filter(is_assumed).collect();

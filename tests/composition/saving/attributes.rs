@@ -58,6 +58,7 @@ fsm! {
     machine Slot<T>(item: T) {}
 
     #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    #[fsm(deferred = 8)]
     machine Belt<T: Clone, Cache>(spare: Vec<T>) where Cache: Default {
         #[derive(Debug, PartialEq, Serialize)]
         events { Put(T), Jam }

@@ -115,12 +115,14 @@ fn postcard_refuses_a_deferred_event_that_has_moved() {
     fsm! {
         #[derive(Serialize)]
         #[allow(fsm::unused_event)]
+        #[fsm(deferred = 8)]
         machine Old {
             events { Open, Shut }
             state Busy { defer Open | Shut; }
         }
         #[derive(Serialize, Deserialize)]
         #[allow(fsm::unused_event)]
+        #[fsm(deferred = 8)]
         machine Newer {
             events { Shut, Open }
             state Busy { defer Open | Shut; }

@@ -14,6 +14,7 @@ use super::{Fuse, Guard, GuardEvent, GuardState, busy_guard};
 fsm! {
     /// Its data and events look like the `shape` and `value` that a binary format adds.
     #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    #[fsm(deferred = 8)]
     machine Easel(shape: u32, value: u32) {
         clock dt: u32;
         events: (u32, u32);
@@ -32,6 +33,7 @@ fsm! {
 
     /// Has a machine among its data, and events that are neither structs nor enums.
     #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    #[fsm(deferred = 8)]
     machine Link(peer: String, fuse: Fuse) {
         events: char;
         state Busy { defer 'a'..='z'; }

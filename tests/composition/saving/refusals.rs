@@ -94,6 +94,6 @@ fn an_interrupted_machine_refuses_to_be_saved() {
     assert!(catch_unwind(AssertUnwindSafe(|| lamp.handle(LampEvent::Flip))).is_err());
     assert_eq!(
         serde_json::to_string(&lamp).unwrap_err().to_string(),
-        "cannot save `Lamp`: a panic or a dropped future interrupted it between two states"
+        "cannot save `Lamp`: a panic or a dropped future interrupted it"
     );
 }

@@ -14,14 +14,17 @@ fsm::fsm! {
     machine Bare { events: u8; on byte do { println!("{byte}") } }
     // fix: `on byte` -> `on byte @ _`
 
-    machine Kept { events { Data(u8) } defer Data(byte); }
+    machine Kept { events { Data(u8) } defer Data(byte); on Data; }
     // fix: `byte` -> `_`
 
-    machine Signal { signals { Halt } enter { raise!(Halt) } defer Halt; }
+    machine Signal { signals { Halt } enter { raise!(Halt) } defer Halt; on Halt; }
     // fix: `signals` -> `events`
 
     machine Uncaught { catch _ do {} }
     // fix: `catch` -> `error: String; catch`
+
+    machine Whole { events: u8; on ref mut byte @ _ do { byte.clone_from(&0); } }
+    // fix: `ref mut` -> `mut`
 
     machine Top { done do { go(); } final End; }
     // fix: `done do { go(); } final End;` -> `final End { enter { go(); } }`

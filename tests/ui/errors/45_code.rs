@@ -17,6 +17,9 @@ fsm::fsm! {
     machine Zero { clock dt: f32; every 0s do { go(); } }
     // fix: `every 0s do` -> `update`
 
+    machine NoTicks { clock dt: u32; every 0 do { go(); } }
+    // fix: `every 0 do` -> `every 1 do`
+
     machine Step { clock dt: f32; enter { dt.sqrt(); } }
     // fix: `enter` -> `update`
 

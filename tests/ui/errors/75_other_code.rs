@@ -3,11 +3,11 @@
 //! These come from the code around a chart, so `fsm! { … }` is shown. `Gun` takes a `u8`.
 
 enum Key { Escape }
-fsm::fsm! { #[derive(serde::Serialize)] machine Menu { events: Key; state Busy { defer Escape; } } }
+fsm::fsm! { #[derive(serde::Serialize)] machine Menu { events: Key; state Busy { defer Escape; on _; } } }
 // fix: `enum Key` -> `#[derive(serde::Serialize)] enum Key`
 
 enum Pad { Start }
-fsm::fsm! { #[derive(serde::Deserialize)] machine Title { events: Pad; state Busy { defer Start; } } }
+fsm::fsm! { #[derive(serde::Deserialize)] machine Title { events: Pad; state Busy { defer Start; on _; } } }
 // fix: `enum Pad` -> `#[derive(serde::Deserialize)] enum Pad`
 
 #[derive(serde::Deserialize, PartialEq)] enum Check { Wounded }

@@ -33,6 +33,44 @@ fsm::fsm! {
     }
     // fix: `on Hit do` -> `first on Hit do`
 
+    machine CoveredRange {
+        events { Hit(u32) }
+        state Alive {
+            on Hit(0..50);
+            on Hit(10..=20) => Dead;
+        }
+        final Dead;
+    }
+    // fix: `10..=20` -> `50..=255`
+
+    machine HiddenExit {
+        context hp: i32;
+        state Alive {
+            when hp < 30 => Fleeing; when hp <= 0 => Dead;
+            state Fighting;
+            state Fleeing;
+        }
+        final Dead;
+    }
+    // fix: `when hp < 30 => Fleeing; when hp <= 0 => Dead;` -> `when hp <= 0 => Dead; when hp < 30 => Fleeing;`
+
+    machine RegionConflict {
+        events { Hit }
+        state Alive {
+            region Pose { state Upright { on Hit => Reeling; } state Reeling { on Hit => Upright; } }
+            region Health { on Hit if go() => Dead; }
+        }
+        final Dead;
+    }
+    // fix: `on Hit if` -> `first on Hit if`
+
+    machine DeferOverflow {
+        events { Print, Ready }
+        state Busy { defer Print; on Ready => Idle; }
+        state Idle { on Print => Busy; }
+    }
+    // fix: `defer Print;` -> `defer Print; on Print;`
+
     machine AlwaysLeft {
         state Choosing {
             always => Done;
@@ -91,6 +129,20 @@ fsm::fsm! {
         state Ajar { on Close => Shut; on Open; }
     }
     // fix: `on Open => Ajar;` -> `on Open => Ajar; on Close;`
+
+    #[deny(fsm::unhandled_event)]
+    machine UnhandledValue {
+        events: u8;
+        state Reading { on 0..=0x7f; }
+    }
+    // fix: `on 0..=0x7f;` -> `on 0..=0x7f; on 0x80..;`
+
+    #[deny(fsm::unhandled_event)]
+    machine UnhandledPayload {
+        events { Switch(bool) }
+        state Lit { on Switch(true); }
+    }
+    // fix: `on Switch(true);` -> `on Switch(true); on Switch(false);`
 
 }
 

@@ -8,7 +8,7 @@ use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
 use super::Body;
-use crate::emit::diagnostics::{blaming, placed};
+use crate::emit::diagnostics::{blaming, located, placed};
 use crate::emit::{none, some};
 use crate::lower::{Op, Ops, Test};
 use crate::model::{ChoiceId, Code, Goal, RuleId};
@@ -51,7 +51,8 @@ impl Carrier {
                     if *is_mut { quote!(mut #name) } else { quote!(#name) }
                 },
             );
-        let local = &self.local;
+        // rustc points here when it says where a borrow is used.
+        let local = placed(&self.local, self.bindings[0].name.span());
         let pattern = some(quote!((#(#names,)*)));
         quote!(#[allow(unused_mut, unused_variables)] let #pattern = #local else { ::core::unreachable!() };)
     }
@@ -168,6 +169,8 @@ impl Body<'_> {
             }
         };
         let none = none();
+        // rustc points at the value when a binding in it borrows from a temporary.
+        let value = located(value, self.e.chart[rule].site().start);
         let tokens = quote!(let #pattern = match () { #allow () if #guard => #value, () => #none });
         Guard { tokens, has_let: true }
     }

@@ -140,6 +140,13 @@ impl Emitter<'_> {
         quote!(#receiver #name(#first #(#lent,)* #step #polled #work) #wait #unseal)
     }
 
+    /// The result type that refuses a hidden `return`. rustc points at it, so it stands at the
+    /// machine's name instead of covering the whole chart.
+    fn sealed_type(&self, result: &TokenStream) -> TokenStream {
+        let rt = &self.rt;
+        placed(quote!(#rt::NoEarlyReturn<#result>), self.chart.name().span())
+    }
+
     /// Whether a block raises or can fail.
     fn needs_work(&self, code: &Code) -> bool {
         code.raises().next().is_some() || (code.source.may_exit && self.chart.error.is_some())
@@ -165,7 +172,8 @@ impl Emitter<'_> {
         let (name, statements) = (self.names.about("exit", state), self.statements(code));
         let rt = &self.rt;
         let (result, body) = if code.source.trusts_macro {
-            (quote!(-> #rt::NoEarlyReturn<()>), quote!({ #statements } #rt::NoEarlyReturn(())))
+            let sealed = self.sealed_type(&quote!(()));
+            (quote!(-> #sealed), quote!({ #statements } #rt::NoEarlyReturn(())))
         } else {
             (TokenStream::new(), statements)
         };
@@ -211,8 +219,8 @@ impl Body<'_> {
             }
         };
         let result = match result {
-            Some(result) if self.is_sealed() => Some(quote!(#rt::NoEarlyReturn<#result>)),
-            None if self.is_sealed() => Some(quote!(#rt::NoEarlyReturn<()>)),
+            Some(result) if self.is_sealed() => Some(e.sealed_type(&result)),
+            None if self.is_sealed() => Some(e.sealed_type(&quote!(()))),
             result => result,
         };
         // To rustc, code behind a rule that always runs, or behind a `panic!`, reads nothing.

@@ -1,7 +1,7 @@
 //! Puts what the run time has read into the storage.
 //!
-//! The draft is a tuple: the machine's own record, the deferred events, the cells, and the
-//! remembered arguments.
+//! The draft is a tuple: the machine's own record, the deferred events, the cells, the
+//! remembered arguments, and the flags for embedded machines whose ends are unheard.
 
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::quote;
@@ -40,7 +40,9 @@ impl Emitter<'_> {
         ];
         let cells = names.cells.keys().map(|cell| (self.cell_type(*cell), self.blank(*cell)));
         let saved = names.saved.keys().map(|state| (option(self.arguments_type(*state)), none()));
-        let (types, blanks): (Vec<_>, Vec<_>) = first.into_iter().chain(cells).chain(saved).unzip();
+        let lent = names.lent_children.keys().map(|_| (quote!(bool), quote!(false)));
+        let (types, blanks): (Vec<_>, Vec<_>) =
+            first.into_iter().chain(cells).chain(saved).chain(lent).unzip();
 
         let records = self.chart.state_ids().filter_map(|state| self.keep_record(state));
         let arguments = names.saved.keys().enumerate().map(|(index, state)| {
@@ -109,6 +111,12 @@ impl Emitter<'_> {
         Index::from(CELLS + self.names.cells.len() + index)
     }
 
+    fn lent_index(&self, state: StateId) -> Index {
+        self.arguments_index(
+            self.names.saved.len() + self.names.lent_children.range(..state).count(),
+        )
+    }
+
     /// Each field that a state stores, and its value from `keep_record`'s locals.
     fn recorded_parts(&self, state: StateId) -> impl Iterator<Item = (Part, &Ident, TokenStream)> {
         let mut timers = (0..).map(Literal::usize_unsuffixed);
@@ -158,8 +166,9 @@ impl Emitter<'_> {
                 quote!(if let #found = record.#name { #keep })
             },
         );
+        let lent = self.names.lent_children.get(&state).map(|_| self.lent_index(state)).into_iter();
         let state = number(state);
-        Some(quote!(#state => { #keep }))
+        Some(quote!(#state => { #(draft.#lent = record.is_end_unheard;)* #keep }))
     }
 
     fn assemble(&self) -> TokenStream {
@@ -184,12 +193,16 @@ impl Emitter<'_> {
             let index = self.arguments_index(index);
             quote!(machine.#field = draft.#index;)
         });
+        let lent = names.lent_children.iter().map(|(state, field)| {
+            let index = self.lent_index(*state);
+            quote!(machine.#field = draft.#index;)
+        });
         let (kept, done) =
             (self.layout.has_defer.then_some(&names.deferred).into_iter(), some(quote!(machine)));
         quote! {
             let own = draft.0?;
             let mut machine = #machine;
-            #(#slots)* #(#arguments)* #(machine.#kept = draft.1;)*
+            #(#slots)* #(#arguments)* #(#lent)* #(machine.#kept = draft.1;)*
             #done
         }
     }

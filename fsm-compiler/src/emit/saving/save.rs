@@ -39,7 +39,13 @@ impl Emitter<'_> {
                 <Self as __saving::Planned>::PLAN
             ))),
         );
+        let unheard_ends = (!names.lent_children.is_empty()).then(|| {
+            let states = names.lent_children.keys().map(|state| number(*state));
+            let tests = names.lent_children.keys().map(|state| self.child_end_unheard(*state));
+            quote!(fn is_end_unheard(&self, state: usize) -> bool { match state { #(#states => #tests,)* _ => false } })
+        });
         let items = quote! {
+            #unheard_ends
             fn memory(&self, state: usize) -> __saving::Memory {
                 match state { #(#memory)* _ => __saving::Memory::NONE }
             }

@@ -26,7 +26,8 @@ impl Cursor<'_> {
             if self.at_certain_end() && self.position == start + shortest.len() {
                 return shortest;
             }
-            if is_expression(self.since(start)) {
+            // An arrow is more likely a return type than a slip for `=>`.
+            if !self.at("->") && is_expression(self.since(start)) {
                 return self.since(start).to_vec();
             }
             if self.at_certain_end() {

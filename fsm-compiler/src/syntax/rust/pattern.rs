@@ -1,6 +1,6 @@
 //! Patterns: which variants they name, which values they match and which names they may bind.
 
-use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Punct, Spacing, TokenStream, TokenTree};
 use syn::parse::Parser;
 use syn::visit::{self, Visit};
 use syn::{Pat, PatIdent};
@@ -74,7 +74,7 @@ impl Pattern {
     pub(in crate::syntax) fn new(tokens: &[TokenTree]) -> Self {
         let mut alternatives = Vec::new();
         split(tokens, &[], &mut alternatives);
-        Self { tokens: tokens.iter().cloned().collect(), alternatives }
+        Self { tokens: detached(tokens).into_iter().collect(), alternatives }
     }
 
     /// The names that it may bind, read as plain Rust.
@@ -108,7 +108,7 @@ impl Alternative {
             Some(pattern) => Values::of(pattern),
             None => Values::Opaque(spell(tokens.iter().cloned())),
         };
-        Self { binder, tokens: tokens.to_vec(), shape: Shape::of(tokens), values, bindings, site }
+        Self { binder, tokens: detached(tokens), shape: Shape::of(tokens), values, bindings, site }
     }
 
     /// The name, if that is all that follows the binder.
@@ -138,6 +138,17 @@ impl Alternative {
         });
         Some((names.collect::<Option<_>>()?, is_open))
     }
+}
+
+/// In `on 128..;` the last dot is joined to what follows. Before a generated `=>` it would make `..=`.
+fn detached(tokens: &[TokenTree]) -> Vec<TokenTree> {
+    let mut tokens = tokens.to_vec();
+    if let Some(TokenTree::Punct(last)) = tokens.last_mut() {
+        let span = last.span();
+        *last = Punct::new(last.as_char(), Spacing::Alone);
+        last.set_span(span);
+    }
+    tokens
 }
 
 fn parse(tokens: TokenStream) -> Option<Pat> {

@@ -14,6 +14,7 @@ use crate::runtime::{Stopwatch, Timer};
 pub struct Record<'a, Value> {
     pub data: Option<Value>,
     pub child: Option<Value>,
+    pub is_end_unheard: bool,
     pub stopwatch: Stopwatch,
     pub timers: Found<'a>,
 }
@@ -28,7 +29,7 @@ impl Found<'_> {
     }
 }
 
-keys!(Key { Data = "data", Timers = "timers", Elapsed = "elapsed", Embedded = "embedded" });
+keys!(Key { Data = "data", Timers = "timers", Elapsed = "elapsed", Embedded = "embedded", Unheard = "unheard" });
 
 /// Reads the record of a state into the draft.
 pub(super) struct Parts<'l, 'a, 'de, M: Load<'de, Value>, Value> {
@@ -50,6 +51,7 @@ impl<'de, M: Load<'de, Value>, Value> Visitor<'de> for Parts<'_, '_, 'de, M, Val
         let timers = &mut loading.timers[..place.timers.len()];
         timers.fill(None);
         let (mut data, mut child, mut elapsed, mut keys) = (None, None, None, Keys::NONE);
+        let mut is_end_unheard = false;
         while let Some(key) = keys.next(&mut map)? {
             match key {
                 Key::Data if place.has_data => {
@@ -61,6 +63,7 @@ impl<'de, M: Load<'de, Value>, Value> Visitor<'de> for Parts<'_, '_, 'de, M, Val
                 Key::Timers => {
                     map.next_value_seed(Map(Timers { plan, place, form, found: timers }))?
                 }
+                Key::Unheard => is_end_unheard = map.next_value()?,
                 Key::Elapsed => elapsed = Some(map.next_value()?),
                 Key::Embedded if place.embeds => {
                     child = Some(map.next_value_seed(Wanted::<M, _>::new(Part::Child(state)))?);
@@ -76,7 +79,11 @@ impl<'de, M: Load<'de, Value>, Value> Visitor<'de> for Parts<'_, '_, 'de, M, Val
             data = Some(M::load_value(Part::Data(state), empty_map()).map_err(refuse)?);
         }
         let (stopwatch, timers) = (Stopwatch(elapsed.unwrap_or(0)), Found(timers));
-        M::keep_record(&mut loading.draft, state, Record { data, child, stopwatch, timers });
+        M::keep_record(
+            &mut loading.draft,
+            state,
+            Record { data, child, is_end_unheard, stopwatch, timers },
+        );
         Ok(())
     }
 }

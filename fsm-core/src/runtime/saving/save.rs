@@ -17,6 +17,10 @@ use crate::runtime::{Stopwatch, Timer};
 pub trait Save: Planned {
     fn memory(&self, state: usize) -> Memory;
     fn has_deferred(&self) -> bool;
+    /// Whether a state's embedded machine was finished from outside, where nothing else shows that.
+    fn is_end_unheard(&self, _state: usize) -> bool {
+        false
+    }
     fn save_data<S: Serializer>(&self, state: usize, to: S) -> Result<S::Ok, S::Error>;
     fn save_arguments<S: Serializer>(&self, state: usize, to: S) -> Result<S::Ok, S::Error>;
     /// All of a record but its data.
@@ -71,13 +75,13 @@ impl<Event: Serialize> Serialize for Events<'_, Event> {
 #[must_use]
 pub fn interrupted<E: Error>(plan: &Plan) -> E {
     E::custom(format_args!(
-        "cannot save `{}`: a panic or a dropped future interrupted it between two states",
+        "cannot save `{}`: a panic or a dropped future interrupted it",
         plan.machine
     ))
 }
 
 /// # Errors
-/// If the machine was interrupted between two states, or the serialiser fails.
+/// If the machine was interrupted, or the serialiser fails.
 pub fn save<M: Save, S: Serializer>(machine: &M, serializer: S) -> Result<S::Ok, S::Error> {
     let plan = M::PLAN;
     let recall = &Recall { plan, of: &|state| machine.memory(state) };
@@ -191,11 +195,16 @@ struct Stored<'a, M>(&'a M, usize);
 impl<M: Save> Serialize for Stored<'_, M> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let place = &M::PLAN.places[self.1];
-        let mut map = serializer.serialize_map(Some(place.parts()))?;
+        let is_end_unheard = self.0.is_end_unheard(self.1);
+        let mut map =
+            serializer.serialize_map(Some(place.parts() + usize::from(is_end_unheard)))?;
         if place.has_data {
             map.serialize_entry("data", &Checked(Data(self.0, self.1)))?;
         }
         self.0.save_record(self.1, Writer { place, map: &mut map })?;
+        if is_end_unheard {
+            map.serialize_entry("unheard", &true)?;
+        }
         map.end()
     }
 }
