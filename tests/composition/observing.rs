@@ -136,3 +136,15 @@ fn tracing_logs_the_same_steps() {
     let fields = expected().into_iter().flat_map(|step| [step, "\"Traced\"".to_owned()]);
     assert_eq!(logged.try_iter().collect::<Vec<_>>(), fields.collect::<Vec<_>>());
 }
+
+#[test]
+fn a_rule_in_another_files_macro_has_that_file_and_line() {
+    parts::lamp!(Diary);
+    let mut diary = Diary::default();
+    Lamp::new(&mut diary).handle(1, &mut diary);
+
+    let mut source = include_str!("parts/lib.rs").lines();
+    let line = 1 + source.position(|line| line.contains("on 1 => On")).unwrap();
+    let rule = diary.0.iter().find(|step| step.starts_with("rule")).unwrap();
+    assert!(rule.replace('\\', "/").ends_with(&format!("parts/lib.rs:{line}")), "{rule}");
+}

@@ -46,7 +46,10 @@ fn constants_and_caseless_bindings_pass_through_a_shared_step() {
                     on Key(右) if let Some((右, 次)) = held.or(None) do { log.extend([右, 次]) }
                 }
             }
-            region Far { state B { on Key(向) if log.is_empty() => C do { log.push(向) } } state C; }
+            region Far {
+                state B { on Key(向) if log.is_empty() => C do { log.push(向) } }
+                state C;
+            }
         }
     }
     let log_of = |key| {
@@ -113,4 +116,12 @@ fn a_caseless_name_in_catch_is_a_variant_unless_the_rule_uses_it() {
     assert_eq!((printer.state(), &log[..]), (PrinterState::Ready, &[故障::起火][..]));
     printer.update(|| Err(故障::卡纸), &mut log).unwrap();
     assert_eq!(printer.state(), PrinterState::Jammed);
+}
+
+#[test]
+fn a_range_without_an_end_may_end_a_rule() {
+    fsm! { machine Reader { events: u8; state Ascii { on 128..; on ..32 => Done; } final Done; } }
+    let mut reader = Reader::INITIAL;
+    let outcomes = [200, 65, 9].map(|byte| reader.handle(byte));
+    assert_eq!(outcomes, [Outcome::Handled, Outcome::Unhandled, Outcome::Transitioned]);
 }

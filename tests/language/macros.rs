@@ -20,7 +20,10 @@ fn a_macro_with_a_standard_name_and_a_path_may_return() {
         machine Guarded {
             context holds: bool, log: &mut String;
             events { Go }
-            state A { exit { my::assert!(holds); log.push('x') } on Go => B do { my::assert!(holds); log.push('d') } }
+            state A {
+                exit { my::assert!(holds); log.push('x') }
+                on Go => B do { my::assert!(holds); log.push('d') }
+            }
             state B { enter { my::assert!(holds); log.push('e') } always => C; }
             final C;
         }
@@ -56,7 +59,9 @@ fn standard_macros_work_in_all_code_and_keep_a_later_raise_certain() {
                         let count = rounds.len();
                         assert_eq!(count, 2);
                         raise!(Halt);
-                        if fail { Err(7)? }
+                        if fail {
+                            Err(7)?
+                        }
                         log.push(format!("{count}"));
                     }
                     after u32::from(cfg!(all())) do { raise!(Halt) }
@@ -81,9 +86,19 @@ fn a_return_inside_a_closure_or_a_function_is_not_the_blocks() {
             context skip: u8, log: &mut Vec<u8>;
             error: u8;
             update {
-                fn nothing() { if std::hint::black_box(true) { return; } unreachable!() }
+                fn nothing() {
+                    if std::hint::black_box(true) {
+                        return;
+                    }
+                    unreachable!()
+                }
                 nothing();
-                (0..3).for_each(|index| { if index == 1 { return } log.push(index) });
+                (0..3).for_each(|index| {
+                    if index == 1 {
+                        return
+                    }
+                    log.push(index)
+                });
                 match skip {
                     1 => return,
                     2 => return Ok(()),
@@ -111,7 +126,11 @@ fn a_block_may_define_and_call_macros() {
             pub let total: u32 = 0;
             enter {
                 macro_rules! sum { ($($x:expr),* $(,)?) => { 0 $(+ $x)* } }
-                macro_rules! add { ($x:expr) => { raise!(Add($x * 10)) } }
+                macro_rules! add {
+                    ($x:expr) => {
+                        raise!(Add($x * 10))
+                    }
+                }
                 raise!(Add(sum!(1, 2)));
                 add!(1 + 1);
             }

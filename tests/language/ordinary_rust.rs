@@ -12,7 +12,13 @@ fn commas_arrows_and_braces_inside_an_expression_do_not_end_it() {
             events { Go }
             state Start {
                 on Go if first as fn(u8) -> u8 as usize != 0 => match loop { break 1 } {
-                    1 => End(|pair: Result<u8, u8>| -> Result<u8, u8> { pair }, |a, b| a < b, 1 < 2, 2 > 1),
+                    1
+                        => End(
+                            |pair: Result<u8, u8>| -> Result<u8, u8> { pair },
+                            |a, b| a < b,
+                            1 < 2,
+                            2 > 1
+                        ),
                     _ => stay,
                 }
             }

@@ -24,10 +24,16 @@ fsm! {
 
         on Goto => goto(id_in(&cell.borrow()));
         on ArmGoto => match 0 { 0 => goto(id_in(&cell.borrow())), _ => stay }
-        on Both if let seen @ 0.. = *cell.borrow() => goto(id_in(&cell.borrow())) do { assert!(seen > 0) }
+        on Both if let seen @ 0.. = *cell.borrow() => goto(id_in(&cell.borrow())) do {
+            assert!(seen > 0)
+        }
         state Idle {
             exit { touch(cell) }
-            on Let if let Some(mut seen) = cell.borrow().checked_add(1) => Busy do { seen += 1; assert!(seen > 2); touch(cell) }
+            on Let if let Some(mut seen) = cell.borrow().checked_add(1) => Busy do {
+                seen += 1;
+                assert!(seen > 2);
+                touch(cell)
+            }
             on Chain if let Ok(held) = cell.try_borrow() && *held > 0 => Busy do { touch(cell) }
             on Match if let Ok(held) = cell.try_borrow() => match *held + *cell.borrow() {
                 0 => stay,
@@ -75,10 +81,19 @@ fn nor_in_a_step_that_regions_share() {
             context cell: &Shared;
             events { Go }
             region Left {
-                state A { exit { touch(cell) } on Go if let Some(mut seen) = cell.borrow().checked_add(1) => B do { seen += 1; *cell.borrow_mut() += seen } }
+                state A {
+                    exit { touch(cell) }
+                    on Go if let Some(mut seen) = cell.borrow().checked_add(1) => B do {
+                        seen += 1;
+                        *cell.borrow_mut() += seen
+                    }
+                }
                 state B { enter { touch(cell) } }
             }
-            region Right { state C { on Go => match *cell.borrow_mut() { 0 => D, _ => stay } } state D; }
+            region Right {
+                state C { on Go => match *cell.borrow_mut() { 0 => D, _ => stay } }
+                state D;
+            }
         }
     }
     let cell = Shared::new(0);
@@ -92,11 +107,15 @@ fn a_childs_arguments_and_context_keep_only_what_they_lend() {
     fsm! {
         machine Child(step: u32) {
             context cell: &Shared, seen: u32, log: &mut Vec<u32>;
-            state Counting { enter { *cell.borrow_mut() += *step } update { touch(cell); log.push(seen) } }
+            state Counting {
+                enter { *cell.borrow_mut() += *step }
+                update { touch(cell); log.push(seen) }
+            }
         }
         machine Host {
             context cell: &Shared, log: &RefCell<Vec<u32>>;
-            state Hosting = Child(*cell.borrow()) with (cell, *cell.borrow(), &mut *log.borrow_mut());
+            state Hosting = Child(*cell.borrow())
+                with (cell, *cell.borrow(), &mut *log.borrow_mut());
         }
     }
     let cell = Shared::new(5);

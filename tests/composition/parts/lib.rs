@@ -19,3 +19,19 @@ fsm! {
         final Lost;
     }
 }
+
+/// Defines a `Lamp` where it is called, whose one rule is written in this file.
+#[macro_export]
+macro_rules! lamp {
+    ($observer:ty) => {
+        fsm::fsm! {
+            #[fsm(observer = observer)]
+            machine Lamp {
+                context observer: &mut $observer;
+                events: u8;
+                state Off { on 1 => On; }
+                final On;
+            }
+        }
+    };
+}

@@ -1,11 +1,9 @@
 //! What rustc checks for the chart
 //!
 //! A macro cannot see what names mean. Where a chart relies on a meaning, its expansion has rustc
-//! check it. [The language](language.md#names-in-code) tells which those are.
+//! check it. [The language](language.md#rust-in-a-chart) tells which those are.
 
-macro_rules! leave { () => { return } }
 fsm::fsm! {
-
     machine Borrowing {
         context names: &std::cell::RefCell<Vec<String>>;
         state A {
@@ -13,27 +11,23 @@ fsm::fsm! {
             exit { names.borrow_mut().clear() }
         }
     }
-    // fix: `first()` -> `first().cloned()`
+}
+// fix: `first()` -> `first().cloned()`
 
+#[allow(non_upper_case_globals)] const escape: u8 = 27;
+fsm::fsm! {
     machine Constant {
         events { Key(u8) }
         assert reachable Done;
-        state Typing { on Key(escape) do { println!("{escape}") } when go() => Done; }
+        state Typing { on Key(escape) => Done do { println!("{escape}") } }
         final Done;
     }
-    // fix: `Key(escape)` -> `Key(self::escape)`
-
-    machine Impostor {
-        state A { then => B do { unimplemented!(); } }
-        final B;
-    }
-    // fix: `unimplemented!` -> `leave!`
-
 }
+// fix: `Key(escape)` -> `Key(self::escape)`
 
-#[allow(non_upper_case_globals)]
-const escape: u8 = 27;
-use leave as unimplemented;
+macro_rules! unimplemented { () => { return } }
+fsm::fsm! { machine Impostor { state A { then => B do { unimplemented!(); } } final B; } }
+// fix: `rules! unimplemented` -> `rules! leave`
+// fix: `unimplemented!()` -> `leave!()`
 
-fn go() -> bool { true }
 fn main() {}

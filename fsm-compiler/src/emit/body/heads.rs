@@ -169,9 +169,10 @@ impl Body<'_> {
             }
         };
         let none = none();
-        // rustc points at the value when a binding in it borrows from a temporary.
-        let value = located(value, self.e.chart[rule].site().start);
-        let tokens = quote!(let #pattern = match () { #allow () if #guard => #value, () => #none });
+        // rustc points at these when a binding borrows from a temporary.
+        let at = blaming(self.e.chart[rule].site().end);
+        let (pattern, value, none) = (located(pattern, at), located(value, at), placed(none, at));
+        let tokens = quote_spanned!(at=> let #pattern = match () { #allow () if #guard => #value, () => #none });
         Guard { tokens, has_let: true }
     }
 
