@@ -54,6 +54,10 @@ pub fn for_each_by_state_of<Agent, M: Machine>(
 /// The index of the active leaf, or with regions a hash of the leaves.
 #[inline]
 fn key<M: Machine>(machine: &M) -> u8 {
+    // Without the panic in `leaves`, the loop over a run is vectorised. The visit will panic.
+    if machine.is_interrupted() {
+        return 0;
+    }
     machine.leaves().fold(0, |key, leaf| key.wrapping_mul(13).wrapping_add(leaf.index() as u8))
 }
 

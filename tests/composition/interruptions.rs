@@ -243,3 +243,27 @@ fn machines_without_data_are_poisoned_too_and_are_no_larger_for_it() {
     interrupt(Stateless::new(), || StatelessEvent::Go);
     assert_eq!([size_of::<Flat>(), size_of::<Regions>()], [1, 2]);
 }
+
+#[test]
+fn a_chart_so_large_that_states_go_by_number_is_refused_too() {
+    macro_rules! grid {
+        ($($row:ident)*; $cells:tt) => {
+            fsm! { #[allow(fsm::all)] machine Grid { events: u8; $(state $row $cells)* } }
+        };
+    }
+    grid!(A B C D E F G H I J K L; {
+        on 0 do { point(); }
+        state M; state N; state O; state P; state Q; state R; state S; state T; state U; state V; state W;
+    });
+    let mut grid = Grid::INITIAL;
+    FUSE.set(Some(0));
+    assert!(catch_unwind(AssertUnwindSafe(|| grid.handle(0))).is_err());
+    for event in [0, 1] {
+        assert_refused(|| grid.handle(event));
+        assert_refused(|| grid.try_handle(event).is_ok());
+    }
+    assert_refuses_questions(&grid);
+    let mut visited = 0;
+    fsm::for_each_by_state(&mut [grid], |_, grid| visited += u8::from(grid.is_interrupted()));
+    assert_eq!(visited, 1);
+}

@@ -23,10 +23,10 @@ pub fn run(bench: &mut Bench) {
     ] {
         let name = format!("crowds: {agents} agents, {crowd:?}");
         bench.compare(&name, (UPDATES, "update"), |contenders| {
-            let grouped = frames(agents, crowd, Villager::new, |machines, bodies| {
+            let grouped = frames(agents, crowd, Villager::<0>::new, |machines, bodies| {
                 for_each_by_state(machines, |index, machine| machine.update(&mut bodies[index]));
             });
-            let plain = frames(agents, crowd, Villager::new, in_order(Villager::update));
+            let plain = frames(agents, crowd, Villager::<1>::new, in_order(Villager::update));
             let by_hand = frames(agents, crowd, |_| ByHand::Idle, in_order(ByHand::update));
             let start =
                 |body: &mut Body| WithStatig.uninitialized_state_machine().init_with_context(body);
@@ -112,7 +112,8 @@ impl Body {
 macro_rules! villagers {
     ($body:ident; $($state:ident $handler:ident { $($work:tt)* } => $heads:ident | $tails:ident,)*) => {
         fsm! {
-            machine Villager {
+            /// Each contender has its own copy, so that its `update` has one caller as the others' do.
+            machine Villager<const COPY: u8> {
                 context $body: &mut Body;
                 $(state $state {
                     update { $($work)*; $body.patience -= 1 }

@@ -209,7 +209,7 @@ mod west_world {
     struct ElsaByHand {
         urge: bool,
         doing: Doing,
-        kept: arrayvec::ArrayVec<Message, 8>,
+        kept: arrayvec::ArrayVec<Message, 2>,
     }
     pub const ELSA: super::Row = super::row::<Elsa, ElsaByHand>("west_world's Elsa");
 }

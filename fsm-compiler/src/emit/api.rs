@@ -148,6 +148,7 @@ impl Emitter<'_> {
         }];
         if !matches!(chart.events, Events::None) {
             let (event, offer, view) = (self.event_type(), self.offer(), &self.names.views[0]);
+            let check = check.as_ref().filter(|_| self.checking_proc().is_none());
             let handler = |doc, name| {
                 operation(doc, name, quote!(&mut self, event: #event,), quote!(#check #offer))
             };

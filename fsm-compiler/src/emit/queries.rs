@@ -63,13 +63,22 @@ impl Emitter<'_> {
     }
 
     /// Each `match` on an enum costs rustc time for all its variants, so a large zone goes by number.
-    fn is_numbered(&self, zone: ZoneId) -> bool {
+    pub(super) fn is_numbered(&self, zone: ZoneId) -> bool {
         self.layout[zone].positions.len() > LARGE && !self.layout[zone].has_off
     }
 
     /// What to match [`position_pattern`](Self::position_pattern) against.
-    pub(super) fn scrutinee(&self, zone: ZoneId, position: TokenStream) -> TokenStream {
-        if self.is_numbered(zone) { quote!(#position as usize) } else { position }
+    pub(super) fn scrutinee(&self, zone: ZoneId) -> TokenStream {
+        let cell = Cell::Position(zone);
+        if !self.is_numbered(zone) {
+            return self.cell(cell);
+        }
+        let field = self.cell_field(cell);
+        if !self.is_wrapped(cell) {
+            return quote!(#field as usize);
+        }
+        let count = proc_macro2::Literal::usize_unsuffixed(self.layout[zone].positions.len());
+        quote!(#field.number_or(#count, |state| state as usize))
     }
 
     /// Matches the positions of its zone at which a state is active.
@@ -130,7 +139,7 @@ impl Emitter<'_> {
             .filter(|_| !is_proof)
             .map_or_else(Vec::new, |parent| self.activity(parent));
         if zone.has_off || span.len() < zone.positions.len() {
-            let cell = self.scrutinee(id, self.cell(Cell::Position(id)));
+            let cell = self.scrutinee(id);
             let pattern = self.position_pattern(state);
             tests.push(quote!(::core::matches!(#cell, #pattern)));
         }

@@ -35,8 +35,15 @@ impl<M: Machine> Drop for Call<'_, M> {
 #[inline(always)]
 pub fn check_usable<M: Machine>(machine: &M) {
     if machine.is_interrupted() {
-        interrupted(M::CHART.name)
+        refuse::<M>()
     }
+}
+
+/// Takes no arguments, since each would count against inlining the caller.
+#[cold]
+#[inline(never)]
+fn refuse<M: Machine>() -> ! {
+    interrupted(M::CHART.name)
 }
 
 #[cold]
@@ -70,6 +77,16 @@ impl<State> Poisonable<State> {
             Some(state) => state,
             None => lost(),
         }
+    }
+
+    /// The state's number for a `match` by number, or `count` if it is lost. That is the spare
+    /// value itself, so this compiles to a plain load.
+    #[inline(always)]
+    pub fn number_or(&self, count: usize, number: impl FnOnce(State) -> usize) -> usize
+    where
+        State: Copy,
+    {
+        self.0.map_or(count, number)
     }
 
     #[inline(always)]

@@ -45,9 +45,14 @@ impl Body<'_> {
         self.proc.signature == ON_EVENT && self.e.passes_state()
     }
 
-    /// Where to read a zone's position. Once a rule runs, a copy may be out of date.
+    /// Once a rule runs, the copy may be out of date.
+    pub(super) fn reads_given_state(&self) -> bool {
+        self.is_given_state() && self.rule.is_none()
+    }
+
+    /// Where to read a zone's position.
     pub(super) fn position(&self, zone: ZoneId) -> TokenStream {
-        match self.is_given_state() && self.rule.is_none() {
+        match self.reads_given_state() {
             true => quote!(state),
             false => self.e.cell(Cell::Position(zone)),
         }

@@ -36,6 +36,8 @@ struct Body<'a> {
     has_outcome: bool,
     /// Whether its many transitions end by leaving one block.
     has_shared_return: bool,
+    /// An arm for the first `match`, which refuses a poisoned machine.
+    opening_check: Option<TokenStream>,
     /// The choices that are picked first and run later.
     staged: Vec<ChoiceId>,
     /// The rule being written.
@@ -77,6 +79,7 @@ impl Emitter<'_> {
                 proc,
                 has_outcome,
                 has_shared_return: false,
+                opening_check: self.poisoned_arm(ProcId(id)),
                 staged,
                 rule: None,
                 held: Vec::new(),

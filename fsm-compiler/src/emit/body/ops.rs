@@ -74,10 +74,11 @@ impl Body<'_> {
                 self.delegating_switch(*zone, arms)
             }
             Op::Switch(zone, arms) => {
+                let check = self.opening_check.take();
                 let (ticks, others) = self.alike_ticks(*zone, arms);
                 let (cell, arms) =
                     (self.scrutinee(*zone), self.arms(others, |state| e.position_pattern(*state)));
-                quote!(match #cell { #ticks #arms _ => {} })
+                quote!(match #cell { #ticks #arms #check _ => {} })
             }
             Op::If(test, ops) => {
                 let (test, body) = (self.test(test), self.nested(ops));
@@ -239,12 +240,17 @@ impl Body<'_> {
     }
 
     pub(super) fn scrutinee(&self, zone: ZoneId) -> TokenStream {
-        self.e.scrutinee(zone, self.position(zone))
+        match (self.reads_given_state(), self.e.is_numbered(zone)) {
+            (true, true) => quote!(state as usize),
+            (true, false) => quote!(state),
+            (false, _) => self.e.scrutinee(zone),
+        }
     }
 
     /// Looks at the results of all the arms in one place.
     fn delegating_switch(&mut self, zone: ZoneId, arms: &[(StateId, Ops)]) -> TokenStream {
         let (e, missed) = (self.e, self.value(Value::Missed));
+        let poisoned = self.opening_check.take();
         let arms = arms.iter().map(|(state, ops)| {
             let pattern = e.position_pattern(*state);
             let result = delegated(ops).map(|proc| self.call(proc)).unwrap_or_else(|| {
@@ -255,7 +261,7 @@ impl Body<'_> {
         });
         let (arms, cell): (TokenStream, _) = (arms.collect(), self.scrutinee(zone));
         let check = self.return_unless_missed(&quote!(picked));
-        quote!(let picked = match #cell { #arms _ => #missed }; #check)
+        quote!(let picked = match #cell { #arms #poisoned _ => #missed }; #check)
     }
 
     fn return_unless_missed(&self, call: &TokenStream) -> TokenStream {
