@@ -23,7 +23,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     for seed in parse_seeds(&seeds).ok_or("FSM_SEEDS must look like 5,100..200")? {
         let chart = generate(seed, Features::all());
         let file = folder.join(format!("seed_{seed}.rs"));
-        fs::write(&file, format!("use super::*;\n{}{}", chart.source(), glue(&chart)))?;
+        fs::write(&file, format!("use super::*;\n{}{}", chart.source_with_macros(), glue(&chart)))?;
         modules += &format!("#[path = {file:?}]\npub mod seed_{seed};\n");
         cases += &format!("({seed}, seed_{seed}::start),\n");
     }
@@ -48,7 +48,8 @@ fn glue(chart: &Machine) -> String {
     let call = |function: &str, mut arguments: Vec<String>| {
         arguments.extend(chart.has_context.then(|| "w".to_owned()));
         let call = format!("{function}({})", arguments.join(", "));
-        let call = if chart.is_async { format!("block_on(sendable({call}))") } else { call };
+        let call =
+            if chart.is_async { format!("{w}.fuse.clone().drive(sendable({call}))") } else { call };
         if chart.is_fallible { call + "?" } else { call }
     };
     let arguments = (0..chart.states[ROOT].arguments.len()).map(|index| format!("_given[{index}]"));
@@ -66,6 +67,7 @@ fn glue(chart: &Machine) -> String {
         None => ("()".to_owned(), "None"),
     };
     let reload = if chart.is_saved { "*self = _format.round_trip(self);" } else { "" };
+    let save = if chart.is_saved { "Some(serde_json::to_string(self))" } else { "None" };
     let data = data(chart);
     format!(
         "
@@ -92,30 +94,30 @@ impl Subject for Chart {{
         Ok(())
     }}
     fn reload(&mut self, _format: Format) {{ {reload} }}
-    fn look(&self) -> Sight {{
-        Sight {{
-            active: numbers(&mut ChartStateId::ALL.iter().filter(|&&id| self.is_in(id)).map(|id| id.name())),
-            leaves: numbers(&mut self.leaves().map(|id| id.name())),
-            view: numbers_in_view(&self.state()),
-            data: [{data}].into_iter().flatten().collect(),
-            next_deadline: {deadline},
-            is_finished: self.is_finished(),
-        }}
+    fn save(&self) -> Option<serde_json::Result<String>> {{ {save} }}
+    fn active(&self) -> Vec<usize> {{
+        numbers(&mut ChartStateId::ALL.iter().filter(|&&id| self.is_in(id)).map(|id| id.name()))
     }}
+    fn leaves(&self) -> Vec<usize> {{ numbers(&mut self.leaves().map(|id| id.name())) }}
+    fn view(&self) -> Vec<usize> {{ numbers_in_view(&self.state()) }}
+    fn read(&self, variable: usize) -> Option<u32> {{ match variable {{ {data} _ => None }} }}
+    fn next_deadline(&self) -> Option<u32> {{ {deadline} }}
+    fn is_finished(&self) -> bool {{ self.is_finished() }}
+    fn is_interrupted(&self) -> bool {{ fsm::Machine::is_interrupted(self) }}
 }}
 "
     )
 }
 
-/// An `Option<u32>` for each argument and local that `as_…()` shows.
+/// A `match` arm for each argument and local that `as_…()` shows.
 fn data(chart: &Machine) -> String {
-    let mut data = String::from("None");
+    let mut arms = String::new();
     for (index, state) in chart.states.iter().enumerate().skip(1) {
-        for variable in state.data().into_iter().filter(|_| state.embedded.is_none()) {
+        for variable in state.shown_data() {
             let inner = if chart.variables[variable] == Variable::Token { ".0" } else { "" };
             let field = chart.variable(variable);
-            data += &format!(", self.as_s{index}().map(|data| data.{field}{inner})");
+            arms += &format!("{variable} => self.as_s{index}().map(|data| data.{field}{inner}), ");
         }
     }
-    data
+    arms
 }

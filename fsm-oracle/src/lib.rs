@@ -18,3 +18,4 @@ pub mod world;
 
 pub use generate::{Features, generate};
 pub use interpret::{Interpreter, Outcome, Seen};
+pub use print::{Fragment, Template};

@@ -1,14 +1,15 @@
 //! One run, from `new` to `stop`.
 
 use std::fmt::Debug;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use fastrand::Rng;
 use fsm_oracle::model::{Kind, Machine, ROOT};
-use fsm_oracle::world::World;
+use fsm_oracle::world::{Fuse, Hold, Interruption, World};
 use fsm_oracle::{Interpreter, Seen};
 
-use crate::{Call, Format, Sight, Start};
+use crate::interrupted::check_refusals;
+use crate::{Call, Format, Start, Subject};
 
 const MOST_CALLS: usize = 80;
 pub(crate) const MOST_FUEL: u32 = 4;
@@ -22,11 +23,14 @@ pub fn compare(
     seed: u64,
     format: Option<Format>,
 ) -> Result<Seen, String> {
-    let mut run = Run { chart, rng: Rng::with_seed(seed), story: String::new() };
-    let result = catch_unwind(AssertUnwindSafe(|| run.play(start, format)));
-    result
-        .unwrap_or_else(|_| Err("a panic, printed above".to_owned()))
-        .map_err(|end| run.story + &end)
+    Run::new(chart, seed, format.map_or(Hazard::None, Hazard::Reload)).narrate(start)
+}
+
+/// As [`compare`], but cuts one call short at a random point, and tells how if it found one.
+pub fn interrupt(chart: &Machine, start: Start, seed: u64) -> Result<Option<Interruption>, String> {
+    let mut run = Run::new(chart, seed, Hazard::Interrupt);
+    run.narrate(start)?;
+    Ok(run.interruption)
 }
 
 pub(crate) fn random_call(chart: &Machine, rng: &mut Rng) -> Call {
@@ -40,14 +44,35 @@ pub(crate) fn random_call(chart: &Machine, rng: &mut Rng) -> Call {
     }
 }
 
-struct Run<'c> {
-    chart: &'c Machine,
-    rng: Rng,
-    story: String,
+/// What a run does to the compiled machine, apart from calling it.
+#[derive(Clone, Copy)]
+enum Hazard {
+    None,
+    Reload(Format),
+    Interrupt,
 }
 
-impl Run<'_> {
-    fn play(&mut self, start: Start, format: Option<Format>) -> Result<Seen, String> {
+struct Run<'c> {
+    chart: &'c Machine,
+    hazard: Hazard,
+    rng: Rng,
+    story: String,
+    interruption: Option<Interruption>,
+}
+
+impl<'c> Run<'c> {
+    fn new(chart: &'c Machine, seed: u64, hazard: Hazard) -> Self {
+        Self { chart, hazard, rng: Rng::with_seed(seed), story: String::new(), interruption: None }
+    }
+
+    /// Plays, and puts the story so far before any complaint.
+    fn narrate(&mut self, start: Start) -> Result<Seen, String> {
+        catch_unwind(AssertUnwindSafe(|| self.play(start)))
+            .unwrap_or_else(|_| Err("a panic, printed above".to_owned()))
+            .map_err(|end| self.story.clone() + &end)
+    }
+
+    fn play(&mut self, start: Start) -> Result<Seen, String> {
         let arguments = self.chart.states[ROOT].arguments.iter().map(|_| self.rng.u32(..100));
         let arguments: Vec<_> = arguments.collect();
         let mut world = self.begin(&format_args!("New({arguments:?})"));
@@ -61,10 +86,10 @@ impl Run<'_> {
 
         let mut calls_left = self.rng.usize(..MOST_CALLS);
         loop {
-            if let Some(format) = format {
+            if let Hazard::Reload(format) = self.hazard {
                 subject.reload(format);
             }
-            self.check_sight(&oracle, &subject.look())?;
+            self.check_sight(&oracle, &*subject)?;
             if calls_left == 0 {
                 break;
             }
@@ -84,8 +109,16 @@ impl Run<'_> {
                 oracle = before;
                 continue;
             }
-            let actual = subject.call(call, &mut world);
-            self.check(&oracle, &world, expected, actual)?;
+            world.fuse = self.fuse();
+            match catch_unwind(AssertUnwindSafe(|| subject.call(call, &mut world))) {
+                Ok(actual) => self.check(&oracle, &world, expected, actual)?,
+                Err(payload) => {
+                    let how = payload.downcast().unwrap_or_else(|other| resume_unwind(other));
+                    self.check_interrupted(*how, &oracle, &world)?;
+                    check_refusals(self.chart, subject)?;
+                    return Ok(oracle.seen());
+                }
+            }
         }
 
         let mut world = self.begin(&format_args!("Stop"));
@@ -98,6 +131,30 @@ impl Run<'_> {
     fn begin(&mut self, call: &dyn Debug) -> World {
         self.story += &format!("{call:?}");
         World::new(self.rng.u64(..), self.rng.u32(..=MOST_FUEL))
+    }
+
+    /// Most calls are spared, so that the machine gets somewhere first.
+    fn fuse(&mut self) -> Fuse {
+        if !matches!(self.hazard, Hazard::Interrupt) || self.rng.u32(..5) > 0 {
+            return Fuse::default();
+        }
+        let most = self.rng.u32(1..16);
+        Fuse::after(self.rng.u32(..most))
+    }
+
+    /// Up to the interruption the call did as the interpreter does, and it has left no guard alive.
+    fn check_interrupted(
+        &mut self,
+        how: Interruption,
+        oracle: &Interpreter,
+        world: &World,
+    ) -> Result<(), String> {
+        self.interruption = Some(how);
+        let logged = world.entries();
+        self.story += &format!(" is cut short by {how:?}, having logged {logged:?}\n");
+        let wanted = oracle.world().entries();
+        same(&&wanted[..logged.len().min(wanted.len())], &logged)?;
+        same(&[0, 0], &[Hold::Brief, Hold::Kept].map(|hold| world.guards(hold)))
     }
 
     fn check<T: Debug + PartialEq>(
@@ -116,23 +173,47 @@ impl Run<'_> {
         same(&expected, &actual)
     }
 
-    fn check_sight(&self, oracle: &Interpreter, actual: &Sight) -> Result<(), String> {
-        let (chart, active) = (self.chart, oracle.active());
-        let shown =
-            active.iter().map(|&state| &chart.states[state]).filter(|s| s.embedded.is_none());
+    fn check_sight(&self, oracle: &Interpreter, subject: &dyn Subject) -> Result<(), String> {
+        let chart = self.chart;
+        let active = oracle.active();
         let is_variant = |&state: &usize| {
             chart.states[state].kind != Kind::Region && !chart.has_substates(state)
         };
+        let shown = active.iter().flat_map(|&state| chart.states[state].shown_data());
         let expected = Sight {
             leaves: oracle.leaves(),
             view: active.iter().copied().filter(is_variant).collect(),
-            data: shown.flat_map(|state| state.data()).map(|data| oracle.read(data)).collect(),
+            data: shown.map(|variable| oracle.read(variable)).collect(),
             next_deadline: oracle.next_deadline(),
             is_finished: oracle.is_finished(),
+            is_interrupted: false,
             active,
         };
-        same(&expected, actual)
+        let actual = Sight {
+            active: subject.active(),
+            leaves: subject.leaves(),
+            view: subject.view(),
+            data: (0..chart.variables.len())
+                .filter_map(|variable| subject.read(variable))
+                .collect(),
+            next_deadline: subject.next_deadline(),
+            is_finished: subject.is_finished(),
+            is_interrupted: subject.is_interrupted(),
+        };
+        same(&expected, &actual)
     }
+}
+
+/// What a machine shows between calls.
+#[derive(Debug, PartialEq)]
+struct Sight {
+    active: Vec<usize>,
+    leaves: Vec<usize>,
+    view: Vec<usize>,
+    data: Vec<u32>,
+    next_deadline: Option<u32>,
+    is_finished: bool,
+    is_interrupted: bool,
 }
 
 fn same<T: Debug + PartialEq>(expected: &T, actual: &T) -> Result<(), String> {

@@ -18,8 +18,22 @@ pub trait Subject {
     fn stop(self: Box<Self>, world: &mut World) -> Result<(), Fault>;
     /// Replaces the machine with a saved and loaded copy, if it can be saved.
     fn reload(&mut self, format: Format);
-    /// All that can be seen from outside.
-    fn look(&self) -> Sight;
+    /// Saves it in JSON, if it can be saved.
+    fn save(&self) -> Option<serde_json::Result<String>>;
+    /// The states for which `is_in` holds. A state is the number in its name.
+    fn active(&self) -> Vec<usize>;
+    /// Calls `leaves`.
+    fn leaves(&self) -> Vec<usize>;
+    /// The variants that `state` returns.
+    fn view(&self) -> Vec<usize>;
+    /// An argument or local, by its state's `as_…` method.
+    fn read(&self, variable: usize) -> Option<u32>;
+    /// Calls `next_deadline`, if there is a clock, and counts in ticks.
+    fn next_deadline(&self) -> Option<u32>;
+    /// Calls `is_finished`.
+    fn is_finished(&self) -> bool;
+    /// Calls `is_interrupted`.
+    fn is_interrupted(&self) -> bool;
 }
 
 /// A method with its arguments: an event's index and payload, or a number of ticks.
@@ -33,23 +47,6 @@ pub enum Call {
     Update(u32),
     /// `advance`
     Advance(u32),
-}
-
-/// What a machine shows between calls. A state is the number in its name.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Sight {
-    /// By `is_in`.
-    pub active: Vec<usize>,
-    /// By `leaves`.
-    pub leaves: Vec<usize>,
-    /// The variants that `state` returns.
-    pub view: Vec<usize>,
-    /// By the `as_…` methods.
-    pub data: Vec<u32>,
-    /// In ticks.
-    pub next_deadline: Option<u32>,
-    /// By `is_finished`.
-    pub is_finished: bool,
 }
 
 /// A format to save in.

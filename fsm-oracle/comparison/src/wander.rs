@@ -3,9 +3,6 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use fsm_compiler::Compiled;
-use fsm_compiler::model::StateId;
-use fsm_compiler::verify::configurations;
 use fsm_oracle::Interpreter;
 use fsm_oracle::model::{Machine, ROOT};
 use fsm_oracle::world::World;
@@ -46,7 +43,7 @@ impl Sightings {
         let mut subject = compiled.map(|start| start(&arguments, &mut world).unwrap());
         for _ in 0..CALLS {
             let mut active =
-                subject.as_ref().map_or_else(|| oracle.active(), |subject| subject.look().active);
+                subject.as_ref().map_or_else(|| oracle.active(), |subject| subject.active());
             active.retain(|state| *state != ROOT);
             self.configurations.insert(active);
             self.sites.extend(oracle.world().entries().iter().map(|(site, _)| site));
@@ -66,24 +63,4 @@ impl Sightings {
             let _fault = subject.as_mut().map(|subject| subject.call(call, &mut world));
         }
     }
-}
-
-/// Runs the compiler on the inside of an `fsm!`.
-pub fn compile(declaration: &str) -> Compiled {
-    fsm_compiler::compile(declaration.parse().unwrap()).remove(0)
-}
-
-/// What the verifier allows of some states, having sliced away all that it can. `None` if that takes long.
-pub fn allowed(
-    compiled: &Compiled,
-    watched: impl Iterator<Item = usize>,
-) -> Option<Configurations> {
-    const MOST_STEPS: usize = 300_000;
-    let (chart, program) = (compiled.chart.as_ref()?, compiled.program.as_ref()?);
-    let found =
-        configurations(chart, program, &watched.map(StateId).collect::<Vec<_>>(), MOST_STEPS)
-            .ok()?;
-    Some(
-        found.into_iter().map(|active| active.into_iter().map(|state| state.0).collect()).collect(),
-    )
 }

@@ -1,7 +1,11 @@
 //! Makes values, conditions and blocks.
 
 use super::{Features, Generator};
-use crate::model::{Block, Kind, Name, Statement, Test, Value, Variable};
+use crate::model::{
+    Block, Disguise, Kind, Message, Name, Raised, Returned, Statement, Test, USUAL_PAYLOAD, Value,
+    Variable,
+};
+use crate::world::Hold;
 
 /// Where a piece of code stands, which decides what it may say.
 #[derive(Clone)]
@@ -14,6 +18,8 @@ pub(super) struct Place {
     pub sees_step: bool,
     pub sees_elapsed: bool,
     pub sees_states: bool,
+    /// Whether a rule's guard may still be alive here, for its `do` block or target to use.
+    pub may_be_guarded: bool,
     /// Whether a raise here may be certain.
     pub raises_freely: bool,
 }
@@ -27,6 +33,7 @@ impl Generator {
             sees_step: false,
             sees_elapsed: true,
             sees_states: false,
+            may_be_guarded: true,
             raises_freely: true,
         }
     }
@@ -55,7 +62,7 @@ impl Generator {
     pub(super) fn value(&mut self, place: &Place) -> Value {
         match self.rng.choice(self.readable(place)) {
             Some(variable) if self.chance(60) => Value::Read(variable),
-            _ if self.sometimes(Features::CONDITIONS, 60) => Value::Roll(self.site()),
+            _ if self.sometimes(Features::CONDITIONS, 60) => Value::Roll(self.reading_site()),
             _ => Value::Constant(self.rng.u32(..100)),
         }
     }
@@ -64,7 +71,8 @@ impl Generator {
         if self.sometimes(Features::CODE, self.style.blocks / 2) {
             Value::Draw(self.site())
         } else {
-            self.value(place)
+            let value = self.value(place);
+            self.vary_value(value)
         }
     }
 
@@ -82,6 +90,11 @@ impl Generator {
     }
 
     fn test(&mut self, place: &mut Place) -> Option<Test> {
+        let test = self.plain_test(place)?;
+        Some(self.vary_test(test, place))
+    }
+
+    fn plain_test(&mut self, place: &mut Place) -> Option<Test> {
         let odds = if self.uses(Features::CONDITIONS) { 25 } else { 100 };
         if place.sees_states && self.sometimes(Features::ACTIVE, odds) {
             return Some(Test::Active(self.any_state(), self.rng.bool()));
@@ -95,9 +108,9 @@ impl Generator {
             _ if self.chance(20) => {
                 let variable = self.variable(Variable::Bound);
                 place.bound.push(variable);
-                Test::Let(variable, self.site())
+                Test::Let(variable, self.reading_site())
             }
-            _ => Test::Chance(self.site()),
+            _ => Test::Chance(self.reading_site()),
         })
     }
 
@@ -108,7 +121,7 @@ impl Generator {
             block.extend(self.raise(place));
         }
         if self.sometimes(Features::ERRORS, 5 + percent / 5) {
-            block.push(Statement::Attempt(self.site()));
+            block.push(self.attempt());
         }
         if self.sometimes(Features::CODE, percent) {
             block.push(self.log(place));
@@ -120,14 +133,29 @@ impl Generator {
                 block.push(Statement::Assign(variable, Value::Draw(self.site())));
             }
             if self.sometimes(Features::CONDITIONS, 8) {
-                block.push(Statement::MaybeReturn(self.site()));
+                block.push(self.maybe_return());
             }
             if self.chart.is_async && self.chance(40) {
                 block.push(Statement::Pause);
             }
         }
         self.rng.shuffle(&mut block);
-        block
+        self.aside(|this| {
+            // The order of two raises is one more thing that a wrapper can disguise.
+            if !block.is_empty() && this.sometimes(Features::RAISES | Features::WRAPPERS, 15) {
+                block.extend(this.raise(place));
+            }
+            this.vary_block(block)
+        })
+    }
+
+    pub(super) fn attempt(&mut self) -> Statement {
+        Statement::Attempt(self.site(), Disguise::None)
+    }
+
+    pub(super) fn maybe_return(&mut self) -> Statement {
+        let returned = if self.chart.is_fallible { Returned::Ok } else { Returned::Nothing };
+        Statement::MaybeReturn(self.site(), returned, Disguise::None)
     }
 
     fn log(&mut self, place: &Place) -> Statement {
@@ -141,6 +169,11 @@ impl Generator {
         }
         if place.sees_states && self.sometimes(Features::ACTIVE, 40) {
             values.push(Value::Active(self.any_state()));
+        }
+        let mut values: Vec<_> = values.into_iter().map(|value| self.vary_value(value)).collect();
+        if self.uses(Features::LOCKS) {
+            values.push(Value::Guards(Hold::Brief));
+            values.extend((!place.may_be_guarded).then_some(Value::Guards(Hold::Kept)));
         }
         Statement::Log(self.site(), values)
     }
@@ -159,10 +192,17 @@ impl Generator {
 
     fn raise(&mut self, place: &Place) -> Option<Statement> {
         let payload = self.rng.u32(..3);
-        if self.sometimes(Features::CONDITIONS, 50) {
-            return Some(Statement::Raise(self.any_name()?, payload, Some(self.site())));
-        }
-        let name = self.rng.choice(self.free_names()).filter(|_| place.raises_freely)?;
-        Some(Statement::Raise(name, payload, None))
+        let (name, site) = if self.sometimes(Features::CONDITIONS, 50) {
+            (self.any_name()?, Some(self.site()))
+        } else {
+            (self.rng.choice(self.free_names()).filter(|_| place.raises_freely)?, None)
+        };
+        let raised = match name {
+            Name::Event(_) if self.varies(Features::CONSTANTS, 35) => Raised::Constant,
+            Name::Event(_) if self.varies(Features::CONSTANTS, 35) => Raised::Value,
+            _ => Raised::Variant,
+        };
+        let payload = if raised == Raised::Constant { USUAL_PAYLOAD } else { payload };
+        Some(Statement::Raise(Message(name, payload), raised, site))
     }
 }

@@ -8,10 +8,12 @@ mod rules;
 mod states;
 mod style;
 mod targets;
+mod variations;
+mod wrappers;
 
 use fastrand::Rng;
 
-use crate::model::{Machine, Payload, ROOT, Variable};
+use crate::model::{EventSource, Machine, Payload, ROOT, Variable};
 pub use style::Features;
 use style::Style;
 
@@ -24,8 +26,15 @@ pub fn generate(seed: u64, allowed: Features) -> Machine {
     generator.finish()
 }
 
+/// Dice that follow from others, and leave those as they are.
+fn second_dice(rng: &Rng) -> Rng {
+    Rng::with_seed(!rng.get_seed())
+}
+
 struct Generator {
     rng: Rng,
+    /// Dice for variations, so that a seed keeps its states and rules when a new one is added.
+    variations: Rng,
     style: Style,
     chart: Machine,
     /// The last site handed out.
@@ -39,12 +48,24 @@ struct Generator {
 impl Generator {
     fn new(mut rng: Rng, style: Style, name: String) -> Self {
         let echoes = style.features.contains(Features::RAISES) && rng.bool();
-        let chart = Machine { name, ..Machine::default() };
-        Self { rng, style, chart, site: 0, interruptible: Vec::new(), echoes }
+        let has_event_constants = style.features.contains(Features::CONSTANTS);
+        let chart = Machine { name, has_event_constants, ..Machine::default() };
+        Self {
+            variations: second_dice(&rng),
+            rng,
+            style,
+            chart,
+            site: 0,
+            interruptible: Vec::new(),
+            echoes,
+        }
     }
 
     fn choose_settings(&mut self) {
         self.chart.events = (0..self.rng.usize(2..=5)).map(|_| self.payload()).collect();
+        if self.varies(Features::CONSTANTS, 40) {
+            self.chart.event_source = EventSource::Enum;
+        }
         self.chart.has_context =
             self.style.features.intersects(Features::CODE | Features::CONDITIONS);
         self.chart.is_fallible = self.uses(Features::ERRORS);
@@ -98,7 +119,7 @@ impl Generator {
             }
             _ => {
                 child.chart.events = host.events.clone();
-                child.chart.inherited_events = Some(host.event_type());
+                child.chart.event_source = EventSource::Host(host.event_type());
             }
         }
         child.finish()
@@ -126,6 +147,28 @@ impl Generator {
         self.uses(features) && self.chance(percent)
     }
 
+    /// Makes something with the dice for variations.
+    fn aside<T>(&mut self, make: impl FnOnce(&mut Self) -> T) -> T {
+        let rng = std::mem::replace(&mut self.rng, self.variations.fork());
+        let made = make(self);
+        self.rng = rng;
+        made
+    }
+
+    /// As `sometimes`, with the dice for variations.
+    fn varies(&mut self, features: Features, percent: u32) -> bool {
+        self.aside(|this| this.sometimes(features, percent))
+    }
+
+    fn vary<T>(
+        &mut self,
+        features: Features,
+        percent: u32,
+        make: impl FnOnce(&mut Self) -> T,
+    ) -> Option<T> {
+        self.varies(features, percent).then(|| self.aside(make))
+    }
+
     fn one_of<T: Copy>(&mut self, choices: &[T]) -> T {
         choices[self.rng.usize(..choices.len())]
     }
@@ -140,7 +183,12 @@ impl Generator {
     }
 
     fn variable(&mut self, variable: Variable) -> usize {
+        let index = self.chart.variables.len();
         self.chart.variables.push(variable);
-        self.chart.variables.len() - 1
+        let is_binding = !matches!(variable, Variable::Number | Variable::Token);
+        if is_binding && self.varies(Features::CONSTANTS, 30) {
+            self.chart.caseless.insert(index);
+        }
+        index
     }
 }

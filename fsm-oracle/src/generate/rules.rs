@@ -4,8 +4,8 @@ use super::code::Place;
 use super::targets::bare;
 use super::{Features, Generator};
 use crate::model::{
-    Caught, Delay, Goal, Kind, Name, Path, Pattern, Payload, ROOT, Rule, Statement, Test, Trigger,
-    Value, Variable,
+    Caught, Delay, Goal, Kind, Name, Path, Pattern, Payload, ROOT, Rule, Spelling, Statement, Test,
+    Trigger, Value, Variable,
 };
 
 impl Generator {
@@ -42,7 +42,7 @@ impl Generator {
 
     /// `None` for an `always` rule that could not be made to end.
     fn rule(&mut self, trigger: Trigger, mut place: Place) -> Option<Rule> {
-        let mut rule = plain(trigger, Goal::Stay);
+        let mut rule = plain(self.vary_trigger(trigger), Goal::Stay);
         let is_polled = matches!(rule.trigger, Trigger::When);
         place.sees_step = is_polled || matches!(rule.trigger, Trigger::Then);
         place.sees_states = true;
@@ -56,20 +56,27 @@ impl Generator {
         }
         place.sees_states = false;
         if !self.could_recur(&rule.trigger) {
-            rule.goal = self.goal(&place, is_polled);
+            rule.goal = self.goal(&place);
         } else if self.sometimes(Features::CONDITIONS | Features::CODE, 65) {
             rule.condition.insert(0, Test::Fuel);
             rule.block.push(Statement::Burn);
             if matches!(rule.trigger, Trigger::Always) {
                 rule.condition.push(Test::Chance(self.site()));
             }
-            rule.goal = self.goal(&place, is_polled);
+            rule.goal = self.goal(&place);
         } else {
             self.move_on(&mut rule, &mut place);
             if matches!((&rule.trigger, &rule.goal), (Trigger::Always, Goal::Stay)) {
                 return None;
             }
         }
+        if is_polled
+            && let Some(Some(goal)) =
+                self.vary(Features::HISTORY, 25, |this| this.own_history(&place))
+        {
+            rule.goal = goal;
+        }
+        self.allow_period_of_zero(&mut rule);
         let odds = if matches!(rule.goal, Goal::Stay) { 50 } else { 0 };
         rule.block.extend(self.block(&place, self.style.blocks + odds));
         self.keep_payload_for_goto(&rule.goal, &place);
@@ -77,9 +84,26 @@ impl Generator {
         Some(rule)
     }
 
+    fn own_history(&mut self, place: &Place) -> Option<Goal> {
+        let history = self.rng.choice(0..self.chart.states[place.state].histories.len())?;
+        self.aim(place, vec![Path { history: Some(history), ..bare(place.state) }], false)
+    }
+
+    /// Only an `every` that can be disabled may have such a period. Fuel keeps it from spinning.
+    fn allow_period_of_zero(&mut self, rule: &mut Rule) {
+        let can_be_disabled = !rule.condition.is_empty() || matches!(rule.goal, Goal::Goto(..));
+        if let Trigger::Every(period) = &mut rule.trigger
+            && can_be_disabled
+            && self.varies(Features::CONDITIONS, 50)
+        {
+            *period = Delay::MaybeZero(self.site());
+            rule.block.push(Statement::Burn);
+        }
+    }
+
     /// A `goto` in an arm can disable its rule after the pattern has bound the payload.
     fn keep_payload_for_goto(&mut self, goal: &Goal, place: &Place) {
-        let Goal::Match(_, arms) = goal else { return };
+        let Goal::Match(.., arms) = goal else { return };
         let has_goto = arms.iter().any(|arm| matches!(arm.goal, Goal::Goto(..)));
         for &bound in &place.bound {
             if has_goto && self.chart.variables[bound] == Variable::BoundToken {
@@ -139,7 +163,7 @@ impl Generator {
                 {
                     *value = Value::Take(token);
                     taken.push(token);
-                } else if matches!(value, Value::Read(read) if taken.contains(read)) {
+                } else if value.reads().is_some_and(|read| taken.contains(&read)) {
                     *value = Value::Constant(0);
                 }
             }
@@ -151,7 +175,7 @@ impl Generator {
         match goal {
             Goal::Stay | Goal::Goto(..) => vec![false],
             Goal::Previous => vec![state == source],
-            Goal::Match(_, arms) => {
+            Goal::Match(.., arms) => {
                 arms.iter().flat_map(|arm| self.ways_of_leaving(source, &arm.goal, state)).collect()
             }
             Goal::Target(paths, reenter) => {
@@ -185,7 +209,7 @@ impl Generator {
                 Pattern::Bind(name, self.bind(place, Variable::Bound))
             }
             Payload::Tuple | Payload::Named if self.sometimes(Features::CONDITIONS, 50) => {
-                Pattern::Equal(name, self.rng.u32(..3))
+                Pattern::Equal(name, self.rng.u32(..3), Spelling::Literal)
             }
             _ => Pattern::Among(vec![name]),
         })
@@ -195,7 +219,9 @@ impl Generator {
         let name = Name::Event(self.rng.choice(0..self.chart.events.len())?);
         Some(match self.chart.payload(name) {
             _ if self.chance(10) => Pattern::Any,
-            Payload::Tuple if self.sometimes(Features::CONDITIONS, 30) => Pattern::Equal(name, 1),
+            Payload::Tuple if self.sometimes(Features::CONDITIONS, 30) => {
+                Pattern::Equal(name, 1, Spelling::Literal)
+            }
             _ => Pattern::Among(vec![name]),
         })
     }
@@ -209,10 +235,16 @@ impl Generator {
     }
 
     fn delay(&mut self, place: &Place, least: u32) -> Delay {
-        match self.value(place) {
+        let delay = match self.value(place) {
             Value::Constant(_) => Delay::Literal(self.rng.u32(least..6)),
             _ if self.chance(40) => Delay::Literal(self.rng.u32(least..6)),
-            value => Delay::Computed(value),
+            value => Delay::Computed(self.vary_value(value)),
+        };
+        match delay {
+            Delay::Literal(ticks @ 1..) if self.varies(Features::FRAGMENTS, 40) => {
+                Delay::Doubled(ticks / 2)
+            }
+            delay => delay,
         }
     }
 
@@ -269,7 +301,7 @@ impl Generator {
         let mut place = Place { sees_states: true, ..outside.clone() };
         let condition = self.condition(&mut place);
         let goal = self.aim(&place, vec![bare(child)], false)?;
-        let otherwise = match self.target(&outside, false, true) {
+        let otherwise = match self.target(&outside, false) {
             _ if !needs_else && self.chance(35) => None,
             Some(Goal::Target(paths, _))
                 if paths.iter().all(|path| !self.chart.contains(child, path.state))

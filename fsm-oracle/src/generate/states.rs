@@ -91,12 +91,12 @@ impl Generator {
 
     pub(super) fn add_behaviour(&mut self, state: usize) {
         let place = self.place(state);
-        let body = Place { sees_tokens: true, ..place.clone() };
+        let body = Place { sees_tokens: true, may_be_guarded: false, ..place.clone() };
         self.chart.states[state].enter = self.block(&body, self.style.bodies);
         // The reference does not say exactly when the clocks of a finished machine stop.
         let is_final = self.chart.states[state].kind == Kind::Final;
         let outlives = self.chart.can_finish(ROOT) && (is_final || self.chart.can_finish(state));
-        let exit = Place { sees_elapsed: !outlives, ..body.clone() };
+        let exit = Place { sees_elapsed: !outlives, may_be_guarded: true, ..body.clone() };
         self.chart.states[state].exit = self.block(&exit, self.style.bodies);
         if is_final {
             return;

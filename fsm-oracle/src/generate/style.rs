@@ -2,6 +2,8 @@
 
 use fastrand::Rng;
 
+use super::second_dice;
+
 bitflags::bitflags! {
     /// What a random chart may use. With none, it is flat, and has only `on Event => State;` rules.
     ///
@@ -54,7 +56,26 @@ bitflags::bitflags! {
         const ASYNC = 1 << 21;
         /// serde's derives.
         const SAVING = 1 << 22;
+        /// Expressions, patterns and blocks that a `macro_rules!` can pass in.
+        const FRAGMENTS = 1 << 23;
+        /// Constants and bindings in any case, and associated constants as events.
+        const CONSTANTS = 1 << 24;
+        /// Standard macros, and closures, async blocks and functions that keep to themselves.
+        const EXPRESSIONS = 1 << 25;
+        /// Macros, closures, loops and `cfg` around `raise!`, `return` and `?`.
+        const WRAPPERS = 1 << 26;
+        /// Guards in rules' heads and in arguments, and logs that count them.
+        const LOCKS = 1 << 27;
     }
+}
+
+impl Features {
+    /// The features that vary the Rust in a chart, and not its states and rules.
+    pub const RUST: Self = Self::FRAGMENTS
+        .union(Self::CONSTANTS)
+        .union(Self::EXPRESSIONS)
+        .union(Self::WRAPPERS)
+        .union(Self::LOCKS);
 }
 
 /// The compiler picks other shapes where order cannot be observed, so sparse charts matter too.
@@ -85,12 +106,15 @@ impl Style {
             Features::EMBEDDING => richness / 2,
             _ => richness,
         };
-        let mut features: Features = allowed.iter().filter(|&f| rng.u32(..100) < odds(f)).collect();
+        let structure = (allowed - Features::RUST).iter();
+        let mut features: Features = structure.filter(|&f| rng.u32(..100) < odds(f)).collect();
+        let mut dice = second_dice(rng);
+        features.extend((allowed & Features::RUST).iter().filter(|_| dice.bool()));
         if !features.contains(Features::CONDITIONS) {
             features -= Features::WHILE | Features::CHOICES | Features::ERRORS;
         }
         if !features.contains(Features::CODE) {
-            features -= Features::MOVES;
+            features -= Features::MOVES | Features::LOCKS;
         }
         let size = rng.usize(3..=14);
         let mut density = |choices: [u32; 4]| choices[rng.usize(..4)];

@@ -6,9 +6,9 @@ use crate::model::{Arm, Goal, Kind, Path, ROOT, Scope};
 
 impl Generator {
     /// Any goal that a rule may have.
-    pub(super) fn goal(&mut self, place: &Place, is_polled: bool) -> Goal {
+    pub(super) fn goal(&mut self, place: &Place) -> Goal {
         if !self.sometimes(Features::CHOICES, 15) {
-            return self.plain_goal(place, is_polled);
+            return self.plain_goal(place);
         }
         let count = self.rng.usize(2..=3);
         let arms = (1..=count).map(|position| {
@@ -16,14 +16,14 @@ impl Generator {
             let guard =
                 if position < count { self.optional_condition(&mut guarded) } else { vec![] };
             let place = Place { sees_states: false, ..guarded };
-            let goal = self.plain_goal(&place, is_polled);
+            let goal = self.plain_goal(&place);
             Arm { guard, goal, block: self.block(&place, self.style.blocks) }
         });
         let arms = arms.collect();
-        Goal::Match(self.site(), arms)
+        Goal::Match(self.reading_site(), self.spelling_for_choice(), arms)
     }
 
-    fn plain_goal(&mut self, place: &Place, is_polled: bool) -> Goal {
+    fn plain_goal(&mut self, place: &Place) -> Goal {
         let state = place.state;
         let own = &self.chart.states[state];
         let may_go_back = own.kind == Kind::State
@@ -36,7 +36,7 @@ impl Generator {
         } else if self.chance(15) {
             Goal::Stay
         } else {
-            let mut attempts = (0..10).filter_map(|_| self.target(place, true, is_polled));
+            let mut attempts = (0..10).filter_map(|_| self.target(place, true));
             attempts.next().unwrap_or(Goal::Stay)
         }
     }
@@ -50,7 +50,7 @@ impl Generator {
     pub(super) fn goto(&mut self, state: usize) -> Goal {
         let children = self.chart.states[state].children.clone();
         let ids = vec![self.one_of(&children), self.one_of(&children), self.any_state()];
-        Goal::Goto(self.site(), ids)
+        Goal::Goto(self.reading_site(), ids)
     }
 
     /// A later sibling, which a rule can go to only so many times in a row.
@@ -63,19 +63,10 @@ impl Generator {
     }
 
     /// One try at a state, history or fork.
-    pub(super) fn target(
-        &mut self,
-        place: &Place,
-        may_reenter: bool,
-        is_polled: bool,
-    ) -> Option<Goal> {
+    pub(super) fn target(&mut self, place: &Place, may_reenter: bool) -> Option<Goal> {
         let source = place.state;
         let near = self.chart.lineage(source).take(2).last().filter(|_| self.chance(65));
         let paths = self.paths_in(near.unwrap_or(ROOT));
-        // The reference does not say whether a state's own history "lies inside" it for a `when`.
-        if is_polled && paths.iter().any(|path| path.history.is_some() && path.state == source) {
-            return None;
-        }
         let nests = self.style.features.intersects(Features::NESTING | Features::REGIONS);
         let reenter = may_reenter && nests && self.chance(15);
         self.aim(place, paths, reenter)

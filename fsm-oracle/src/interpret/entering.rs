@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Configuration, Instance, Queued, Seen, Shared};
-use crate::model::{Goal, Kind, Path, ROOT, Rule, Trigger};
+use crate::model::{Goal, Kind, Path, ROOT, Rule, Trigger, Value};
 
 /// What is known so far about where a transition ends.
 #[derive(Default)]
@@ -55,17 +55,19 @@ impl<'c> Instance<'c> {
         let arguments = route.states.remove(&state).unwrap_or_default();
         assert_eq!(arguments.len(), own.arguments.len(), "S{state} is entered without arguments");
         self.assign(&own.arguments, &arguments);
-        for &(variable, value) in &own.locals {
+        for &(variable, ref value) in &own.locals {
             self.values[variable] = self.value(state, value, shared);
         }
         self.run(state, &own.enter, shared);
         if let Some((chart, arguments)) = &own.embedded {
+            let is_locked = |value: &Value| matches!(value, Value::Roll(site) if self.chart.locked.contains(site));
+            shared.note(Seen::LOCK_IN_A_CHILDS_ARGUMENTS, arguments.iter().any(is_locked));
             let arguments = self.values(state, arguments, shared);
             self.children.insert(state, Instance::start(chart, arguments, shared));
             self.hear_child(state, shared);
         }
         for (index, rule) in own.rules.iter().enumerate() {
-            if let Trigger::After(delay) | Trigger::Every(delay) = rule.trigger {
+            if let Trigger::After(delay) | Trigger::Every(delay) = &rule.trigger {
                 self.deadlines.insert((state, index), self.deadline(state, delay, shared));
             }
         }

@@ -21,7 +21,7 @@ impl Instance<'_> {
     /// Offers what has not been offered before, and keeps it if it is deferred.
     fn offer_new(&mut self, event: Message, shared: &mut Shared) -> Outcome {
         let (outcome, keeps) = self.offer(event, shared);
-        if keeps && self.kept.len() == self.chart.kept_limit.unwrap_or(DEFAULT_DEFERRED) {
+        if keeps && self.is_store_full() {
             shared.seen |= Seen::DEFERRED_FULL;
             return Outcome::DeferredFull;
         }
@@ -30,6 +30,10 @@ impl Instance<'_> {
             self.kept.push(Kept { event, is_due: false });
         }
         outcome
+    }
+
+    pub(super) fn is_store_full(&self) -> bool {
+        self.kept.len() == self.chart.kept_limit.unwrap_or(DEFAULT_DEFERRED)
     }
 
     /// One whole step. Also tells whether this machine is to keep the event.
@@ -104,11 +108,13 @@ impl Instance<'_> {
             if let Some(queued) = self.queue.pop_front() {
                 self.deliver(queued, shared);
             } else if let Some(oldest) = self.kept.iter().position(|kept| kept.is_due) {
-                self.kept[oldest].is_due = false;
-                let (outcome, keeps) = self.offer(self.kept[oldest].event, shared);
-                if !keeps {
+                // It leaves the store while it is offered, so it always finds room again.
+                let Kept { event, .. } = self.kept.remove(oldest);
+                let (outcome, keeps) = self.offer(event, shared);
+                if keeps {
+                    self.kept.insert(oldest, Kept { event, is_due: false });
+                } else {
                     shared.note(Seen::DEFERRED_THEN_TAKEN, outcome != Outcome::Unhandled);
-                    self.kept.remove(oldest);
                 }
             } else {
                 return;

@@ -134,10 +134,16 @@ impl<'c> Instance<'c> {
         let transition = pick.as_ref().and_then(|pick| pick.transition.as_ref());
         let leaves = transition.is_some_and(|moving| self.chart.disturbs(&moving.scope, state));
         let outcome = self.step(Vec::from_iter(pick), shared);
-        if let Trigger::Every(period) = rule.trigger
+        if let Trigger::Every(period) = &rule.trigger
             && !leaves
         {
-            self.deadlines.insert((state, index), self.deadline(state, period, shared));
+            let deadline = self.deadline(state, period, shared);
+            if deadline == shared.now && outcome == Outcome::Unhandled {
+                shared.seen |= Seen::EVERY_SPENT;
+            } else {
+                shared.note(Seen::EVERY_AT_ONCE, deadline == shared.now);
+                self.deadlines.insert((state, index), deadline);
+            }
         }
         if outcome != Outcome::Unhandled {
             self.settle(shared);

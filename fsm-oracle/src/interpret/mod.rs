@@ -1,5 +1,6 @@
 //! Runs a chart as the language reference words it, with no thought for speed.
 
+mod blocks;
 mod code;
 mod entering;
 mod events;

@@ -1,7 +1,10 @@
 //! Decides which rules run, and where they go, before anything runs.
 
 use super::{Instance, Seen, Shared};
-use crate::model::{Caught, Goal, Message, Path, Pattern, ROOT, Rule, Scope, Statement, Trigger};
+use crate::model::{
+    Caught, Goal, Message, Path, Pattern, Payload, ROOT, Rule, Scope, Spelling, Statement, Trigger,
+    USUAL_PAYLOAD,
+};
 use crate::world::Fault;
 
 /// What rules are being picked for.
@@ -64,10 +67,21 @@ impl<'c> Instance<'c> {
         occasion: Occasion,
         shared: &mut Shared,
     ) -> Option<Pick<'c>> {
-        self.chart.states[state].rules.iter().find_map(|rule| {
-            self.hears(state, &rule.trigger, occasion, shared).then_some(())?;
-            self.enabled(state, rule, shared)
-        })
+        let mut passed_over = None;
+        for rule in &self.chart.states[state].rules {
+            if self.hears(state, &rule.trigger, occasion, shared)
+                && let Some(pick) = self.enabled(state, rule, shared)
+            {
+                if matches!(rule.trigger, Trigger::Defer(_)) && self.is_store_full() {
+                    passed_over = Some(pick);
+                } else {
+                    shared.note(Seen::DEFER_PASSED_OVER, passed_over.is_some());
+                    return Some(pick);
+                }
+            }
+        }
+        // A `defer` without room still hides the rules of its ancestors.
+        passed_over
     }
 
     fn hears(
@@ -113,8 +127,24 @@ impl<'c> Instance<'c> {
         let Message(name, payload) = message;
         match *pattern {
             _ if !pattern.hears(name) => false,
-            Pattern::Equal(_, wanted) => payload == wanted,
-            Pattern::Bind(_, bound) => {
+            Pattern::Equal(_, wanted, spelling) => {
+                shared.note(Seen::CONSTANT_IN_A_PAYLOAD, spelling != Spelling::Literal);
+                shared.note(Seen::mismatch_of(spelling), payload != wanted);
+                payload == wanted
+            }
+            Pattern::Constant(_) => {
+                shared.seen |= Seen::CONSTANT_AS_AN_EVENT;
+                self.chart.payload(name) == Payload::None || payload == USUAL_PAYLOAD
+            }
+            Pattern::Fragment(ref inner) => {
+                shared.seen |= Seen::PATTERN_FRAGMENT;
+                self.matches(inner, message, shared)
+            }
+            Pattern::BindEven(..) if payload != 0 && payload != 2 => {
+                shared.seen |= Seen::SUBPATTERN_FRAGMENT;
+                false
+            }
+            Pattern::Bind(_, bound) | Pattern::BindEven(_, bound) => {
                 shared.seen |= Seen::PAYLOAD_BOUND;
                 self.values[bound] = payload;
                 true
@@ -144,8 +174,10 @@ impl<'c> Instance<'c> {
         let chart = self.chart;
         let (scope, destination) = match goal {
             Goal::Stay => return Some(Pick { state, rule, arm: &[], transition: None }),
-            Goal::Match(site, arms) => {
+            Goal::Match(site, spelling, arms) => {
                 shared.seen |= Seen::MATCH;
+                shared.note(Seen::CONSTANT_IN_AN_ARM, *spelling != Spelling::Literal);
+                shared.note(Seen::LOCK_IN_A_MATCH, chart.locked.contains(site));
                 let arm = &arms[shared.world.pick(*site, arms.len())];
                 let arm = if self.holds(state, &arm.guard, shared) { arm } else { arms.last()? };
                 return Some(Pick {
@@ -159,6 +191,7 @@ impl<'c> Instance<'c> {
                     shared.seen |= Seen::GOTO_NOT_ENABLED;
                     return None;
                 }
+                shared.note(Seen::LOCK_IN_A_GOTO, chart.locked.contains(site));
                 (chart.inside(state), Destination::Child(id))
             }
             Goal::Previous => match rule.trigger {
@@ -170,6 +203,12 @@ impl<'c> Instance<'c> {
             }
             Goal::Target(paths, reenter) => {
                 shared.note(Seen::REENTER, *reenter);
+                let resumes =
+                    paths.iter().any(|path| path.history.is_some() && path.state == state);
+                shared.note(
+                    Seen::WHEN_TO_OWN_HISTORY,
+                    resumes && matches!(rule.trigger, Trigger::When),
+                );
                 let targets: Vec<_> = paths.iter().map(|path| path.state).collect();
                 let scope = chart.scope(state, &targets, *reenter).expect("the chart is valid");
                 (scope, Destination::Paths(paths))

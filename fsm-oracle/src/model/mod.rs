@@ -2,14 +2,21 @@
 
 mod code;
 mod rule;
+mod spelling;
 mod tree;
+
+use std::collections::BTreeSet;
 
 pub use code::{Block, Statement, Test, Value, Variable};
 pub use rule::{Arm, Caught, Delay, Goal, Message, Name, Path, Pattern, Payload, Rule, Trigger};
+pub use spelling::{Disguise, Inert, Nested, Operation, Raised, Returned, Spelling, Wrapper};
 pub use tree::Scope;
 
 /// The index of the machine itself among its states.
 pub const ROOT: usize = 0;
+
+/// What the events carry that associated constants stand for.
+pub const USUAL_PAYLOAD: u32 = 1;
 
 /// One `machine`.
 #[derive(Clone, Debug, Default)]
@@ -20,12 +27,18 @@ pub struct Machine {
     pub states: Vec<State>,
     /// Every argument, local and binding.
     pub variables: Vec<Variable>,
+    /// The variables whose names have no case.
+    pub caseless: BTreeSet<usize>,
+    /// The sites that read the world through a guard.
+    pub locked: BTreeSet<u32>,
     /// What each event carries.
     pub events: Vec<Payload>,
     /// What each signal carries.
     pub signals: Vec<Payload>,
-    /// The host's event type, if it takes that and declares none.
-    pub inherited_events: Option<String>,
+    /// Where its event type is declared.
+    pub event_source: EventSource,
+    /// Whether that type has an associated constant for each event.
+    pub has_event_constants: bool,
     /// The type of its time step.
     pub clock: Option<&'static str>,
     /// Whether it is lent a [`World`](crate::world::World).
@@ -38,6 +51,18 @@ pub struct Machine {
     pub is_saved: bool,
     /// Its `deferred` setting.
     pub kept_limit: Option<usize>,
+}
+
+/// Where an event type is declared.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum EventSource {
+    /// In `events { … }`.
+    #[default]
+    Chart,
+    /// In an enum beside the chart, whose variants `fsm!` cannot see.
+    Enum,
+    /// By the host, under this name.
+    Host(String),
 }
 
 /// The keyword that declares a state.
@@ -85,6 +110,11 @@ impl State {
     /// Its arguments and locals.
     pub fn data(&self) -> Vec<usize> {
         self.arguments.iter().copied().chain(self.locals.iter().map(|local| local.0)).collect()
+    }
+
+    /// The data that its `as_…` method shows. That of a host shows the child instead.
+    pub fn shown_data(&self) -> Vec<usize> {
+        if self.embedded.is_some() { Vec::new() } else { self.data() }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Rules, and the events that they hear.
 
-use super::{Block, Test, Value};
+use super::{Block, Spelling, Test, Value};
 
 /// A variant of the events or of the signals.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +38,13 @@ pub enum Pattern {
     /// `E0(variable)`
     Bind(Name, usize),
     /// `E0(2)`
-    Equal(Name, u32),
+    Equal(Name, u32, Spelling),
+    /// `E0(variable @ $p)`, where `$p` is `0 | 2`.
+    BindEven(Name, usize),
+    /// `ChartEvent::USUAL_0`
+    Constant(usize),
+    /// Another pattern, as a `$p:pat`.
+    Fragment(Box<Pattern>),
 }
 
 impl Pattern {
@@ -47,7 +53,18 @@ impl Pattern {
         match self {
             Self::Any => matches!(name, Name::Event(_)),
             Self::Among(names) => names.contains(&name),
-            Self::Bind(own, _) | Self::Equal(own, _) => *own == name,
+            Self::Bind(own, _) | Self::BindEven(own, _) | Self::Equal(own, ..) => *own == name,
+            Self::Constant(event) => Name::Event(*event) == name,
+            Self::Fragment(inner) => inner.hears(name),
+        }
+    }
+
+    /// How it writes the payload that it asks for.
+    pub fn spelling(&self) -> Option<Spelling> {
+        match self {
+            Self::Equal(.., spelling) => Some(*spelling),
+            Self::Fragment(inner) => inner.spelling(),
+            _ => None,
         }
     }
 }
@@ -64,12 +81,16 @@ pub enum Caught {
 }
 
 /// What follows `after` or `every`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub enum Delay {
     /// So many ticks.
     Literal(u32),
     /// `value % 4 + 1` ticks.
     Computed(Value),
+    /// `$n * 2`, where `$n` is one tick plus so many.
+    Doubled(u32),
+    /// `w.period(site)` ticks.
+    MaybeZero(u32),
 }
 
 /// The start of a rule.
@@ -128,14 +149,14 @@ pub enum Goal {
     /// `goto([states][w.pick(site, n)])`
     Goto(u32, Vec<usize>),
     /// `match w.pick(site, n) { arms }`, whose last arm is `_`.
-    Match(u32, Vec<Arm>),
+    Match(u32, Spelling, Vec<Arm>),
 }
 
 impl Goal {
     /// Whether `previous` is among the places that it can go.
     pub fn may_go_back(&self) -> bool {
         match self {
-            Self::Match(_, arms) => arms.iter().any(|arm| arm.goal.may_go_back()),
+            Self::Match(.., arms) => arms.iter().any(|arm| arm.goal.may_go_back()),
             goal => matches!(goal, Self::Previous),
         }
     }

@@ -1,28 +1,64 @@
 //! Writes a chart as `fsm!` source, which names what is in [`crate::world`].
 
+mod blocks;
 mod code;
+mod events;
+mod fragments;
 mod rules;
 
-use crate::model::{Kind, Machine, Name, Payload, ROOT, Variable};
+use crate::model::{Kind, Machine, ROOT, Variable};
+pub use fragments::{Fragment, Template};
 
 const SERDE: &str = "serde::Serialize, serde::Deserialize";
 
 impl Machine {
     /// The items of a module: this machine and all that it embeds, each in its `fsm!`.
     pub fn source(&self) -> String {
-        let mut source = format!("fsm! {{\n{}}}\n", indent(&self.declaration()));
+        self.module(Self::invocation)
+    }
+
+    /// As [`Self::source`], but each machine that has fragments is written by a `macro_rules!`.
+    pub fn source_with_macros(&self) -> String {
+        self.module(|machine| {
+            let template = machine.template();
+            if template.fragments.is_empty() {
+                return machine.invocation();
+            }
+            let variables = (0..machine.variables.len()).map(|index| machine.variable(index));
+            template.definition_and_call(variables.chain(["w".into(), "dt".into()]).collect())
+        })
+    }
+
+    /// What goes inside `fsm! { … }` for this machine alone, with its fragments in their places.
+    pub fn declaration(&self) -> String {
+        fragments::inline(&self.marked_declaration())
+    }
+
+    /// As [`Self::declaration`], with its fragments apart.
+    pub fn template(&self) -> Template {
+        Template::lift(&self.marked_declaration())
+    }
+
+    fn module(&self, write: fn(&Self) -> String) -> String {
+        let mut source = write(self) + &self.event_items();
         for (child, _) in self.states.iter().filter_map(|state| state.embedded.as_ref()) {
-            source += &child.source();
-            if child.declares_events() {
+            source += &child.module(write);
+            if child.has_own_events() {
                 source += &self.conversion(child);
             }
         }
         source
     }
 
-    /// What goes inside `fsm! { … }` for this machine alone.
-    pub fn declaration(&self) -> String {
+    fn invocation(&self) -> String {
+        format!("fsm! {{\n{}}}\n", indent(&self.declaration()))
+    }
+
+    fn marked_declaration(&self) -> String {
         let mut head = String::from("#[allow(fsm::all)]\n");
+        if !self.caseless.is_empty() {
+            head += "#[allow(unused_variables)]\n";
+        }
         if let Some(limit) = self.kept_limit {
             head += &format!("#[fsm(deferred = {limit})]\n");
         }
@@ -34,37 +70,7 @@ impl Machine {
         format!("{head}pub {keyword} {}{} {{\n{items}}}\n", self.name, self.parameters(ROOT))
     }
 
-    /// The type that `handle` takes.
-    pub fn event_type(&self) -> String {
-        self.inherited_events.clone().unwrap_or_else(|| format!("{}Event", self.name))
-    }
-
-    /// A variant as an expression, given the source of its `u32` payload.
-    pub fn construct(&self, name: Name, payload: &str) -> String {
-        match self.payload(name) {
-            Payload::Token => self.variant(name, &format!("Token({payload})")),
-            _ => self.variant(name, payload),
-        }
-    }
-
-    fn variant(&self, name: Name, field: &str) -> String {
-        match self.payload(name) {
-            Payload::None => name.to_string(),
-            Payload::Tuple | Payload::Token => format!("{name}({field})"),
-            Payload::Named => format!("{name} {{ n: {field} }}"),
-        }
-    }
-
-    fn declares_events(&self) -> bool {
-        self.inherited_events.is_none() && !self.events.is_empty()
-    }
-
     fn settings(&self) -> String {
-        let variants = |name: fn(usize) -> Name, payloads: &[Payload]| {
-            list(payloads.iter().enumerate().map(|(index, &payload)| {
-                self.variant(name(index), if payload == Payload::Token { "Token" } else { "u32" })
-            }))
-        };
         let mut settings = String::new();
         if self.has_context {
             settings += "context w: &mut World;\n";
@@ -75,40 +81,7 @@ impl Machine {
         if self.is_fallible {
             settings += "error: Fault;\n";
         }
-        if let Some(inherited) = &self.inherited_events {
-            settings += &format!("events: {inherited};\n");
-        }
-        if self.declares_events() {
-            if self.states.iter().any(|state| state.embedded.is_some()) {
-                settings += "#[derive(Clone)]\n";
-            }
-            if self.is_saved {
-                settings += &format!("#[derive({SERDE})]\n");
-            }
-            settings += &format!("events {{ {} }}\n", variants(Name::Event, &self.events));
-        }
-        if !self.signals.is_empty() {
-            settings += &format!("signals {{ {} }}\n", variants(Name::Signal, &self.signals));
-        }
-        settings
-    }
-
-    /// Lets a child hear the first few of this machine's events.
-    fn conversion(&self, child: &Self) -> String {
-        let host = self.event_type();
-        let arms = (0..self.events.len()).map(|index| {
-            let name = Name::Event(index);
-            if index < child.events.len() {
-                format!("{host}::{0} => Ok(Self::{0}),\n", self.variant(name, "payload"))
-            } else {
-                format!("{host}::{name} {{ .. }} => Err(()),\n")
-            }
-        });
-        let body = format!("match *event {{\n{}}}\n", indent(&arms.collect::<String>()));
-        let method =
-            format!("fn try_from(event: &{host}) -> Result<Self, ()> {{\n{}}}\n", indent(&body));
-        let items = indent(&format!("type Error = ();\n{method}"));
-        format!("impl TryFrom<&{host}> for {} {{\n{items}}}\n", child.event_type())
+        settings + &self.event_settings()
     }
 
     fn declare(&self, variable: usize) -> String {
@@ -128,7 +101,7 @@ impl Machine {
         };
         let mut head = format!("{keyword} S{state}{}", self.parameters(state));
         if let Some((child, arguments)) = &self.states[state].embedded {
-            let arguments = parenthesise(arguments.iter().map(|&value| self.value(value)));
+            let arguments = parenthesise(arguments.iter().map(|value| self.value(value)));
             let mode = if child.is_async { "async " } else { "" };
             let context = if child.has_context { " with (w)" } else { "" };
             head += &format!(" = {mode}{}{arguments}{context}", child.name);
@@ -142,7 +115,7 @@ impl Machine {
     fn items(&self, state: usize) -> String {
         let own = &self.states[state];
         let mut items = String::new();
-        for &(variable, value) in &own.locals {
+        for &(variable, ref value) in &own.locals {
             items +=
                 &format!("let {} = {};\n", self.declare(variable), self.value_for(variable, value));
         }
@@ -156,15 +129,6 @@ impl Machine {
         items.extend(own.rules.iter().map(|rule| self.rule(rule)));
         let children: String = own.children.iter().map(|&child| self.state(child)).collect();
         if own.children_first { children + &items } else { items + &children }
-    }
-}
-
-impl std::fmt::Display for Name {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Event(index) => write!(f, "E{index}"),
-            Self::Signal(index) => write!(f, "G{index}"),
-        }
     }
 }
 

@@ -1,8 +1,10 @@
 //! Writes rules and their targets.
 
+use super::code::number;
+use super::fragments::{fragment, grouped};
 use super::{indent, join, list, parenthesise};
 use crate::model::{
-    Caught, Goal, Machine, Path, Pattern, Rule, Statement, Test, Trigger, Variable,
+    Caught, Goal, Machine, Path, Pattern, Rule, Spelling, Statement, Test, Trigger, Variable,
 };
 
 impl Machine {
@@ -52,8 +54,8 @@ impl Machine {
             Trigger::While(..) => "while".to_owned(),
             Trigger::Always => "always".to_owned(),
             Trigger::Then => "then".to_owned(),
-            Trigger::After(delay) => format!("after {}", self.delay(*delay)),
-            Trigger::Every(delay) => format!("every {}", self.delay(*delay)),
+            Trigger::After(delay) => format!("after {}", self.delay(delay)),
+            Trigger::Every(delay) => format!("every {}", self.delay(delay)),
             Trigger::Done(None) => "done".to_owned(),
             Trigger::Done(Some((last, bound))) => {
                 format!("done S{last}{}", parenthesise(bound.iter().map(|&b| self.variable(b))))
@@ -74,7 +76,13 @@ impl Machine {
                 self.variant(name, &format!("ref {}", self.variable(bound)))
             }
             Pattern::Bind(name, bound) => self.variant(name, &self.variable(bound)),
-            Pattern::Equal(name, payload) => self.variant(name, &payload.to_string()),
+            Pattern::Equal(name, payload, spelling) => {
+                self.variant(name, &number(payload, spelling))
+            }
+            Pattern::BindEven(name, bound) => self
+                .variant(name, &format!("{} @ {}", self.variable(bound), grouped("pat", "0 | 2"))),
+            Pattern::Constant(event) => self.usual(event),
+            Pattern::Fragment(ref inner) => fragment("pat", &self.pattern(inner)),
         }
     }
 
@@ -87,20 +95,24 @@ impl Machine {
             Goal::Goto(site, states) => {
                 let ids =
                     list(states.iter().map(|state| format!("{}StateId::S{state}", self.name)));
-                format!("goto([{ids}][w.pick({site}, {})])", states.len())
+                format!("goto([{ids}][{}])", self.choice(*site, states.len(), Spelling::Literal))
             }
-            Goal::Match(site, arms) => {
+            Goal::Match(site, spelling, arms) => {
                 let mut text = String::new();
                 for (position, arm) in arms.iter().enumerate() {
-                    text +=
-                        &if position + 1 < arms.len() { position.to_string() } else { "_".into() };
+                    let is_last = position + 1 == arms.len();
+                    text += &if is_last { "_".into() } else { number(position as u32, *spelling) };
                     text += &format!("{} => {}", self.guard(&arm.guard), self.goal(&arm.goal));
                     if !arm.block.is_empty() {
                         text += &format!(" do {}", self.block(&arm.block));
                     }
                     text += ",\n";
                 }
-                format!("match w.pick({site}, {}) {{\n{}}}", arms.len(), indent(&text))
+                format!(
+                    "match {} {{\n{}}}",
+                    self.choice(*site, arms.len(), *spelling),
+                    indent(&text)
+                )
             }
         }
     }
@@ -120,7 +132,7 @@ impl Machine {
         let segments = named.into_iter().rev().map(|state| {
             let given = path.arguments.iter().filter(|(owner, _)| *owner == state);
             let values = given.flat_map(|(_, values)| values).zip(&self.states[state].arguments);
-            format!("S{state}{}", parenthesise(values.map(|(&v, &to)| self.value_for(to, v))))
+            format!("S{state}{}", parenthesise(values.map(|(v, &to)| self.value_for(to, v))))
         });
         join(segments.chain(path.history.map(|index| history_name(path.state, index))), "::")
     }

@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 
 use fsm_comparison::{Configurations, Sightings, Start, allowed, compile};
-use fsm_oracle::model::{Kind, Machine, Statement, Trigger};
+use fsm_oracle::model::{EventSource, Kind, Machine, Statement, Trigger};
 use fsm_oracle::{Features, generate};
+
+use crate::expect_at_least;
 
 /// Interpreted charts need no compiling, so there can be more of them.
 fn seeds(usual: u64) -> std::ops::Range<u64> {
@@ -12,33 +14,31 @@ fn seeds(usual: u64) -> std::ops::Range<u64> {
     given.map_or(0..usual, |(first, end)| first.parse().unwrap()..end.parse().unwrap())
 }
 
-/// The usual seeds must give a test enough to do.
-#[track_caller]
-fn expect_at_least(least: usize, count: usize) {
-    println!("{count} cases");
-    assert!(count >= least || option_env!("FSM_SEEDS").is_some(), "only {count} cases");
-}
-
-/// Whether only its events decide what a chart does.
+/// Whether only its events decide what a chart does, as far as the verifier can see.
 fn has_no_conditions(chart: &Machine) -> bool {
     let source = chart.declaration();
-    let tests_payloads = chart.states.iter().flat_map(|state| &state.rules).any(|rule| {
-        use fsm_oracle::model::Pattern::Equal;
-        matches!(
-            rule.trigger,
-            Trigger::On(Equal(..)) | Trigger::FirstOn(Equal(..)) | Trigger::Defer(Equal(..))
-        )
-    });
-    let unknowns = ["w.test", "w.spend", "w.offer", "w.pick", "w.attempt", "w.has_fuel", "& 1 =="];
+    let tests_payloads =
+        chart.states.iter().flat_map(|state| &state.rules).any(|rule| match &rule.trigger {
+            Trigger::On(pattern) | Trigger::FirstOn(pattern) | Trigger::Defer(pattern) => {
+                pattern.spelling().is_some()
+            }
+            _ => false,
+        });
+    let dice =
+        [".test", ".spend", ".offer", ".pick", ".attempt", ".has_fuel", ".try_lock", "& 1 =="];
+    let names = ["USUAL", "raise!(event)", "名", " @ "];
+    let wrappers =
+        ["for _", "cfg", "repeat!", "my::", "assert!({", "macro_rules", "for_each", "Ok(())"];
     !tests_payloads
         && chart.clock.is_none()
+        && chart.event_source == EventSource::Chart
         && chart.states.iter().all(|state| state.embedded.is_none())
-        && !unknowns.iter().any(|unknown| source.contains(unknown))
+        && !dice.iter().chain(&names).chain(&wrappers).any(|unknown| source.contains(unknown))
 }
 
 /// Tells whether the two sets had to be equal, or `None` if the chart is too large.
 fn compare_with_runs(chart: &Machine, compiled: Option<Start>) -> Option<bool> {
-    let allowed = allowed(&compile(&chart.declaration()), 1..chart.states.len())?;
+    let allowed = allowed(&compile(chart), 1..chart.states.len())?;
     let (mut seen, mut is_exact) = (Sightings::default(), has_no_conditions(chart));
     for run in 0..30_000 {
         if run >= 10 && (!is_exact || seen.configurations.len() >= allowed.len()) {
@@ -47,7 +47,7 @@ fn compare_with_runs(chart: &Machine, compiled: Option<Start>) -> Option<bool> {
         seen.wander(chart, compiled, run);
         is_exact &= !seen.has_overflowed;
     }
-    let (reached, source) = (seen.configurations, chart.source());
+    let (reached, source) = (seen.configurations, chart.source_with_macros());
     let ruled_out: Vec<_> = reached.difference(&allowed).collect();
     assert!(ruled_out.is_empty(), "{source}reached {ruled_out:?}, which the verifier ruled out");
     assert!(!is_exact || reached == allowed, "{source}reached {reached:?} of {allowed:?}");
@@ -72,9 +72,33 @@ fn interpreted_charts_without_conditions_reach_exactly_what_the_verifier_allows(
         - Features::CONDITIONS
         - Features::TIME
         - Features::EMBEDDING
-        - Features::PAYLOADS;
+        - Features::PAYLOADS
+        - Features::CONSTANTS
+        - Features::WRAPPERS;
     let decided = seeds(300).filter_map(|seed| compare_with_runs(&generate(seed, features), None));
     expect_at_least(240, decided.filter(|is_exact| *is_exact).count());
+}
+
+#[test]
+fn no_way_of_writing_rust_leads_to_what_the_verifier_rules_out() {
+    // With few kinds of rule, the verifier rules out much, so a wrong guess about the code shows.
+    let plain = Features::NESTING
+        | Features::REGIONS
+        | Features::CODE
+        | Features::ACTIVE
+        | Features::RAISES;
+    let kinds = [
+        Features::FRAGMENTS,
+        Features::WRAPPERS,
+        Features::WRAPPERS | Features::CONDITIONS | Features::ERRORS,
+        Features::CONSTANTS | Features::PAYLOADS | Features::CONDITIONS | Features::CHOICES,
+    ];
+    for kind in kinds {
+        let charts = seeds(1000).map(|seed| generate(seed, plain | kind));
+        let varied = charts
+            .filter(|chart| !chart.signals.is_empty() || chart.declaration().contains("active!"));
+        expect_at_least(100, varied.filter_map(|chart| compare_with_runs(&chart, None)).count());
+    }
 }
 
 #[test]
@@ -87,14 +111,14 @@ fn slicing_changes_nothing_about_the_region_that_is_watched() {
         if owners.is_empty() {
             continue;
         }
-        let compiled = compile(&chart.declaration());
+        let compiled = compile(&chart);
         let Some(whole) = allowed(&compiled, states.clone()) else { continue };
         for region in owners {
             let is_inside = |state: &usize| chart.contains(region, *state);
             let project = |active: &Vec<usize>| active.iter().copied().filter(is_inside).collect();
             let expected: Configurations = whole.iter().map(project).collect();
             let sliced = allowed(&compiled, states.clone().filter(is_inside));
-            assert_eq!(sliced, Some(expected), "S{region} in\n{}", chart.source());
+            assert_eq!(sliced, Some(expected), "S{region} in\n{}", chart.source_with_macros());
             regions += 1;
         }
     }
@@ -127,7 +151,7 @@ fn what_a_lint_says_can_never_run_never_does() {
     for mut chart in seeds(600).map(|seed| generate(seed, Features::all() - Features::EMBEDDING)) {
         mark(&mut chart);
         let source = chart.declaration().replace("#[allow(fsm::all)]", "");
-        let compiled = compile(&source);
+        let compiled = fsm_compiler::compile(source.parse().unwrap()).remove(0);
         let mut dead = BTreeSet::new();
         for found in &compiled.diagnostics {
             let lints = ["unreachable_state", "shadowed_rule", "skipped_update"];

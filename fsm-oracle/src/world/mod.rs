@@ -2,10 +2,21 @@
 //!
 //! A `site` is the number that stands for one piece of code in the chart's source.
 
+mod fuse;
+mod guard;
+mod macros;
+mod names;
+
 pub use std::time::Duration;
 
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
+
+pub use crate::{ensure, propagate, repeat};
+pub use fuse::{Fuse, Interruption};
+pub use guard::{Guard, Hold};
+pub use macros::my;
+pub use names::*;
 
 /// The context of a random chart: a log, and dice that every entry in the log reseeds.
 ///
@@ -15,12 +26,15 @@ pub struct World {
     log: Vec<(u32, Vec<u32>)>,
     seed: u64,
     fuel: u32,
+    guards: guard::Counts,
+    /// Interrupts the call, if it is set.
+    pub fuse: Fuse,
 }
 
 impl World {
     /// The world for one call. Whatever could go on for ever burns `fuel`.
     pub fn new(seed: u64, fuel: u32) -> Self {
-        Self { log: Vec::new(), seed, fuel }
+        Self { seed, fuel, ..Self::default() }
     }
 
     /// The sites that have run, each with the values that it saw.
@@ -30,6 +44,7 @@ impl World {
 
     /// Records that a site ran.
     pub fn log(&mut self, site: u32, values: &[u32]) {
+        self.fuse.pass(Interruption::PanicInLog);
         self.log.push((site, values.to_vec()));
         self.seed = self.dice(site).u64(..);
     }
@@ -40,6 +55,7 @@ impl World {
 
     /// A small number.
     pub fn roll(&self, site: u32) -> u32 {
+        self.fuse.pass(Interruption::PanicInRead);
         self.dice(site).u32(..120)
     }
 
@@ -62,6 +78,11 @@ impl World {
     /// An index below `count`.
     pub fn pick(&self, site: u32, count: usize) -> usize {
         self.roll(site) as usize % count
+    }
+
+    /// A period in ticks, which can be zero for as long as the fuel lasts.
+    pub fn period(&self, site: u32) -> u32 {
+        self.roll(site) % 3 + u32::from(!self.has_fuel())
     }
 
     /// Whether any fuel is left.
@@ -114,7 +135,7 @@ impl Fault {
 }
 
 /// A value that can only be moved.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Token(pub u32);
 
 /// A tick on a clock that counts seconds. It is exact in `f32`, so that ties are real.
