@@ -16,6 +16,6 @@ pub mod model;
 mod print;
 pub mod world;
 
-pub use generate::{Features, generate};
+pub use generate::{Features, generate, probe};
 pub use interpret::{Interpreter, Outcome, Seen};
 pub use print::{Fragment, Template};

@@ -190,7 +190,7 @@ impl Generator {
         self.rng.choice(names.collect::<Vec<_>>())
     }
 
-    fn raise(&mut self, place: &Place) -> Option<Statement> {
+    pub(super) fn raise(&mut self, place: &Place) -> Option<Statement> {
         let payload = self.rng.u32(..3);
         let (name, site) = if self.sometimes(Features::CONDITIONS, 50) {
             (self.any_name()?, Some(self.site()))

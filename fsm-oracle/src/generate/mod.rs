@@ -4,6 +4,7 @@
 //! burns the world's fuel, moves on to a later sibling, or has no target and raises nothing for free.
 
 mod code;
+mod probe;
 mod rules;
 mod states;
 mod style;
@@ -14,6 +15,7 @@ mod wrappers;
 use fastrand::Rng;
 
 use crate::model::{EventSource, Machine, Payload, ROOT, Variable};
+pub use probe::probe;
 pub use style::Features;
 use style::Style;
 
@@ -185,8 +187,10 @@ impl Generator {
     fn variable(&mut self, variable: Variable) -> usize {
         let index = self.chart.variables.len();
         self.chart.variables.push(variable);
-        let is_binding = !matches!(variable, Variable::Number | Variable::Token);
-        if is_binding && self.varies(Features::CONSTANTS, 30) {
+        // At the top of a `catch`, only a name in lower case binds.
+        let has_any_case =
+            !matches!(variable, Variable::Number | Variable::Token | Variable::Fault);
+        if has_any_case && self.varies(Features::CONSTANTS, 30) {
             self.chart.caseless.insert(index);
         }
         index

@@ -192,7 +192,7 @@ impl Generator {
         variable
     }
 
-    fn pattern(&mut self, place: &mut Place, ends_the_step: bool) -> Option<Pattern> {
+    pub(super) fn pattern(&mut self, place: &mut Place, ends_the_step: bool) -> Option<Pattern> {
         let name = self.any_name()?;
         let is_alone = ends_the_step && self.chart.states.iter().all(|s| s.kind != Kind::Region);
         Some(match self.chart.payload(name) {
@@ -343,6 +343,6 @@ impl Generator {
     }
 }
 
-fn plain(trigger: Trigger, goal: Goal) -> Rule {
+pub(super) fn plain(trigger: Trigger, goal: Goal) -> Rule {
     Rule { trigger, condition: Vec::new(), moves: None, goal, block: Vec::new() }
 }

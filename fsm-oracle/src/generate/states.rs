@@ -8,13 +8,18 @@ use crate::model::{History, Kind, ROOT, State, Trigger, Variable};
 const LAST_TO_FORK: usize = 20;
 
 impl Generator {
-    /// Adds a state with about `size` descendants.
-    pub(super) fn grow(&mut self, parent: Option<usize>, kind: Kind, size: usize) {
+    pub(super) fn add_state(&mut self, parent: Option<usize>, kind: Kind) -> usize {
         let state = self.chart.states.len();
         self.chart.states.push(State { kind, parent, ..State::default() });
         if let Some(parent) = parent {
             self.chart.states[parent].children.push(state);
         }
+        state
+    }
+
+    /// Adds a state with about `size` descendants.
+    pub(super) fn grow(&mut self, parent: Option<usize>, kind: Kind, size: usize) {
+        let state = self.add_state(parent, kind);
         if size == 0 {
             if kind == Kind::State && self.sometimes(Features::EMBEDDING, 25) {
                 self.chart.states[state].embedded = Some((self.child(state), Vec::new()));

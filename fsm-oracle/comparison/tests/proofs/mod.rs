@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use fsm_comparison::{Configurations, Sightings, Start, allowed, compile};
 use fsm_oracle::model::{EventSource, Kind, Machine, Statement, Trigger};
-use fsm_oracle::{Features, generate};
+use fsm_oracle::{Features, generate, probe};
 
 use crate::expect_at_least;
 
@@ -81,23 +81,17 @@ fn interpreted_charts_without_conditions_reach_exactly_what_the_verifier_allows(
 
 #[test]
 fn no_way_of_writing_rust_leads_to_what_the_verifier_rules_out() {
-    // With few kinds of rule, the verifier rules out much, so a wrong guess about the code shows.
-    let plain = Features::NESTING
-        | Features::REGIONS
-        | Features::CODE
-        | Features::ACTIVE
-        | Features::RAISES;
     let kinds = [
-        Features::FRAGMENTS,
+        Features::FRAGMENTS | Features::EXPRESSIONS,
         Features::WRAPPERS,
-        Features::WRAPPERS | Features::CONDITIONS | Features::ERRORS,
-        Features::CONSTANTS | Features::PAYLOADS | Features::CONDITIONS | Features::CHOICES,
+        Features::WRAPPERS | Features::CONDITIONS,
+        Features::WRAPPERS | Features::CONDITIONS | Features::ERRORS | Features::FRAGMENTS,
+        Features::CONSTANTS | Features::PAYLOADS,
+        Features::CONSTANTS | Features::PAYLOADS | Features::CONDITIONS | Features::FRAGMENTS,
     ];
     for kind in kinds {
-        let charts = seeds(1000).map(|seed| generate(seed, plain | kind));
-        let varied = charts
-            .filter(|chart| !chart.signals.is_empty() || chart.declaration().contains("active!"));
-        expect_at_least(100, varied.filter_map(|chart| compare_with_runs(&chart, None)).count());
+        let decided = seeds(80).filter_map(|seed| compare_with_runs(&probe(seed, kind), None));
+        expect_at_least(70, decided.count());
     }
 }
 
