@@ -192,6 +192,7 @@ impl Generator {
             !matches!(variable, Variable::Number | Variable::Token | Variable::Fault);
         if has_any_case && self.varies(Features::CONSTANTS, 30) {
             self.chart.caseless.insert(index);
+            self.chart.has_unused_names = true;
         }
         index
     }

@@ -44,8 +44,8 @@ impl Generator {
             let trigger = self.vary_trigger(Trigger::On(pattern.expect("there are events")));
             place.sees_states = true;
             let condition = self.optional_condition(&mut place);
-            let mut block =
-                Vec::from_iter((0..self.rng.usize(1..=MEMORY)).filter_map(|_| self.raise(&place)));
+            let raises = if self.chance(25) { 1 } else { MEMORY };
+            let mut block = Vec::from_iter((0..raises).filter_map(|_| self.raise(&place)));
             if self.sometimes(Features::ERRORS, 40) {
                 block.push(self.attempt());
             }

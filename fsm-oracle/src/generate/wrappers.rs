@@ -64,6 +64,8 @@ impl Generator {
             Wrapper::Cfg => self.rng.u32(..=1),
             _ => self.one_of(&[0, 1, 1, 2]),
         };
+        self.chart.has_unused_names |=
+            times == 0 && matches!(wrapper, Wrapper::Cfg | Wrapper::LocalMacro(_));
         let returns = match wrapper {
             Wrapper::Closure => Returns::Unit,
             Wrapper::TryClosure | Wrapper::Async => Returns::Result,

@@ -29,6 +29,8 @@ pub struct Machine {
     pub variables: Vec<Variable>,
     /// The variables whose names have no case.
     pub caseless: BTreeSet<usize>,
+    /// Whether its code may leave a name unused that has no underscore.
+    pub has_unused_names: bool,
     /// The sites that read the world through a guard.
     pub locked: BTreeSet<u32>,
     /// What each event carries.

@@ -56,7 +56,7 @@ impl Machine {
 
     fn marked_declaration(&self) -> String {
         let mut head = String::from("#[allow(fsm::all)]\n");
-        if !self.caseless.is_empty() {
+        if self.has_unused_names {
             head += "#[allow(unused_variables)]\n";
         }
         if let Some(limit) = self.kept_limit {

@@ -82,17 +82,18 @@ fn interpreted_charts_without_conditions_reach_exactly_what_the_verifier_allows(
 #[test]
 fn no_way_of_writing_rust_leads_to_what_the_verifier_rules_out() {
     let kinds = [
-        Features::FRAGMENTS | Features::EXPRESSIONS,
-        Features::WRAPPERS,
-        Features::WRAPPERS | Features::CONDITIONS,
-        Features::WRAPPERS | Features::CONDITIONS | Features::ERRORS | Features::FRAGMENTS,
-        Features::CONSTANTS | Features::PAYLOADS,
-        Features::CONSTANTS | Features::PAYLOADS | Features::CONDITIONS | Features::FRAGMENTS,
+        (60, Features::FRAGMENTS | Features::EXPRESSIONS),
+        (200, Features::WRAPPERS),
+        (80, Features::WRAPPERS | Features::CONDITIONS),
+        (80, Features::WRAPPERS | Features::CONDITIONS | Features::ERRORS | Features::FRAGMENTS),
+        (60, Features::CONSTANTS | Features::PAYLOADS),
+        (60, Features::CONSTANTS | Features::PAYLOADS | Features::CONDITIONS | Features::FRAGMENTS),
     ];
-    for kind in kinds {
-        let decided = seeds(80).filter_map(|seed| compare_with_runs(&probe(seed, kind), None));
-        expect_at_least(70, decided.count());
-    }
+    let probes =
+        kinds.into_iter().flat_map(|(count, kind)| seeds(count).map(move |seed| probe(seed, kind)));
+    let decided: Vec<_> = probes.filter_map(|chart| compare_with_runs(&chart, None)).collect();
+    expect_at_least(500, decided.len());
+    expect_at_least(40, decided.iter().filter(|is_exact| **is_exact).count());
 }
 
 #[test]
