@@ -10,6 +10,7 @@ use fsm_oracle::{Features, Seen, generate};
 #[allow(missing_docs, unused_imports, reason = "each chart uses only some of these")]
 #[allow(
     non_upper_case_globals,
+    unused_assignments,
     unused_macros,
     unused_parens,
     reason = "so are its names and shapes"

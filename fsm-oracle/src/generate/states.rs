@@ -2,7 +2,7 @@
 
 use super::code::Place;
 use super::{Features, Generator};
-use crate::model::{History, Kind, ROOT, State, Trigger, Variable};
+use crate::model::{History, Kind, ROOT, State, Trigger, Value, Variable};
 
 /// Regions multiply states, and the comparison has to compile them all.
 const LAST_TO_FORK: usize = 20;
@@ -111,7 +111,8 @@ impl Generator {
             self.chart.states[state].update = self.block(&update, self.style.bodies / 2);
         }
         if let Some((child, _)) = self.chart.states[state].embedded.take() {
-            let arguments = child.states[ROOT].arguments.iter().map(|_| self.argument(&place));
+            let arguments =
+                child.states[ROOT].arguments.iter().map(|_| self.child_argument(&place));
             let arguments = arguments.collect();
             self.chart.states[state].embedded = Some((child, arguments));
         }
@@ -126,5 +127,11 @@ impl Generator {
         let mut rules = self.chart.states[state].rules.iter();
         let is_timed = rules.any(|r| matches!(r.trigger, Trigger::After(_) | Trigger::Every(_)));
         self.chart.states[state].children_first = !is_timed && self.chance(20);
+    }
+
+    /// Few children take arguments, so most of those must take a lock for that to be tested.
+    fn child_argument(&mut self, place: &Place) -> Value {
+        let usual = self.argument(place);
+        self.vary(Features::LOCKS, 80, |this| Value::Roll(this.reading_site())).unwrap_or(usual)
     }
 }
