@@ -10,10 +10,10 @@ use std::{env, fs};
 use fsm_oracle::model::{Machine, Name, ROOT, Variable};
 use fsm_oracle::{Features, generate};
 
-/// The later ones have what is too rare to come by chance: three with fragments and raises but no
-/// conditions, saved charts with a `done` on regions, and, in the last, a borrowed payload in a step
-/// that is long enough to be split.
-const USUAL_SEEDS: &str = "0..200,432,770,263,590,1259,1340,10714";
+/// The later ones have what is too rare to come by chance: saved charts with a `done` on regions,
+/// charts with fragments and raises but no conditions, and, in the last, a borrowed payload in a
+/// step that is long enough to be split.
+const USUAL_SEEDS: &str = "0..200,263,590,1259,1340,432,770,10714";
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=build.rs");

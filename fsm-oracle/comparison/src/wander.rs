@@ -41,6 +41,9 @@ impl Sightings {
             return;
         }
         let mut subject = compiled.map(|start| start(&arguments, &mut world).unwrap());
+        // Only a burst of one event is likely to fill the store of deferred ones.
+        let repeats = if seed % 4 == 3 { 85 } else { 0 };
+        let mut call = random_call(chart, &mut rng);
         for _ in 0..CALLS {
             let mut active =
                 subject.as_ref().map_or_else(|| oracle.active(), |subject| subject.active());
@@ -48,7 +51,10 @@ impl Sightings {
             self.configurations.insert(active);
             self.sites.extend(oracle.world().entries().iter().map(|(site, _)| site));
 
-            let (call, mut world) = (random_call(chart, &mut rng), new_world(&mut rng));
+            if rng.u32(..100) >= repeats {
+                call = random_call(chart, &mut rng);
+            }
+            let mut world = new_world(&mut rng);
             let _fault = match call {
                 Call::Handle(event, payload) | Call::TryHandle(event, payload) => {
                     oracle.handle(event, payload, world.clone()).map(drop)
