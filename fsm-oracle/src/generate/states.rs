@@ -2,19 +2,24 @@
 
 use super::code::Place;
 use super::{Features, Generator};
-use crate::model::{History, Kind, ROOT, State, Trigger, Variable};
+use crate::model::{History, Kind, ROOT, State, Trigger, Value, Variable};
 
 /// Regions multiply states, and the comparison has to compile them all.
 const LAST_TO_FORK: usize = 20;
 
 impl Generator {
-    /// Adds a state with about `size` descendants.
-    pub(super) fn grow(&mut self, parent: Option<usize>, kind: Kind, size: usize) {
+    pub(super) fn add_state(&mut self, parent: Option<usize>, kind: Kind) -> usize {
         let state = self.chart.states.len();
         self.chart.states.push(State { kind, parent, ..State::default() });
         if let Some(parent) = parent {
             self.chart.states[parent].children.push(state);
         }
+        state
+    }
+
+    /// Adds a state with about `size` descendants.
+    pub(super) fn grow(&mut self, parent: Option<usize>, kind: Kind, size: usize) {
+        let state = self.add_state(parent, kind);
         if size == 0 {
             if kind == Kind::State && self.sometimes(Features::EMBEDDING, 25) {
                 self.chart.states[state].embedded = Some((self.child(state), Vec::new()));
@@ -91,12 +96,12 @@ impl Generator {
 
     pub(super) fn add_behaviour(&mut self, state: usize) {
         let place = self.place(state);
-        let body = Place { sees_tokens: true, ..place.clone() };
+        let body = Place { sees_tokens: true, may_be_guarded: false, ..place.clone() };
         self.chart.states[state].enter = self.block(&body, self.style.bodies);
         // The reference does not say exactly when the clocks of a finished machine stop.
         let is_final = self.chart.states[state].kind == Kind::Final;
         let outlives = self.chart.can_finish(ROOT) && (is_final || self.chart.can_finish(state));
-        let exit = Place { sees_elapsed: !outlives, ..body.clone() };
+        let exit = Place { sees_elapsed: !outlives, may_be_guarded: true, ..body.clone() };
         self.chart.states[state].exit = self.block(&exit, self.style.bodies);
         if is_final {
             return;
@@ -106,7 +111,8 @@ impl Generator {
             self.chart.states[state].update = self.block(&update, self.style.bodies / 2);
         }
         if let Some((child, _)) = self.chart.states[state].embedded.take() {
-            let arguments = child.states[ROOT].arguments.iter().map(|_| self.argument(&place));
+            let arguments =
+                child.states[ROOT].arguments.iter().map(|_| self.child_argument(&place));
             let arguments = arguments.collect();
             self.chart.states[state].embedded = Some((child, arguments));
         }
@@ -121,5 +127,11 @@ impl Generator {
         let mut rules = self.chart.states[state].rules.iter();
         let is_timed = rules.any(|r| matches!(r.trigger, Trigger::After(_) | Trigger::Every(_)));
         self.chart.states[state].children_first = !is_timed && self.chance(20);
+    }
+
+    /// Few children take arguments, so most of those must take a lock for that to be tested.
+    fn child_argument(&mut self, place: &Place) -> Value {
+        let usual = self.argument(place);
+        self.vary(Features::LOCKS, 80, |this| Value::Roll(this.reading_site())).unwrap_or(usual)
     }
 }
