@@ -1,5 +1,6 @@
 //! Rust that looks like the chart's own syntax, and names that generated code uses too.
 #![deny(warnings)]
+#![allow(clippy::never_loop, reason = "the odd Rust is the point")]
 
 use fsm::{Outcome, fsm};
 use serde::{Deserialize, Serialize};
