@@ -99,8 +99,7 @@ fn no_way_of_writing_rust_leads_to_what_the_verifier_rules_out() {
 #[test]
 fn slicing_changes_nothing_about_the_region_that_is_watched() {
     let mut regions = 0;
-    // Raises that may repeat make too many charts too large to explore whole.
-    for chart in seeds(300).map(|seed| generate(seed, Features::all() - Features::WRAPPERS)) {
+    for chart in seeds(330).map(|seed| generate(seed, Features::all())) {
         let states = 1..chart.states.len();
         let owners: Vec<_> =
             states.clone().filter(|state| chart.states[*state].kind == Kind::Region).collect();
