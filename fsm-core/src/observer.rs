@@ -5,6 +5,19 @@ use core::fmt::{self, Debug, Display};
 use crate::Machine;
 
 /// One thing that a machine did.
+///
+/// It is always `Copy`. It is `Debug` and `Display` when the machine's events are `Debug`.
+///
+/// ```
+/// # use fsm_core::{Machine, Step};
+/// fn twice<M: Machine>(step: Step<'_, M>) -> [Step<'_, M>; 2] {
+///     [step, step]
+/// }
+///
+/// fn describe<M: Machine<Event: std::fmt::Debug>>(step: Step<'_, M>) -> String {
+///     format!("{step:?}")
+/// }
+/// ```
 #[non_exhaustive]
 pub enum Step<'a, M: Machine> {
     /// An event is offered to the rules: from outside, raised, or again after `defer`.
@@ -30,6 +43,35 @@ pub enum Step<'a, M: Machine> {
     Deferred(&'a M::Event),
     /// No rule matched the event.
     Unhandled(&'a M::Event),
+}
+
+// Derives would ask the same traits of `M`.
+impl<M: Machine> Copy for Step<'_, M> {}
+
+impl<M: Machine> Clone for Step<'_, M> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<M: Machine<Event: Debug>> Debug for Step<'_, M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Event(event) => f.debug_tuple("Event").field(event).finish(),
+            Self::Signal(name) => f.debug_tuple("Signal").field(name).finish(),
+            Self::Rule { state, text, file, line } => f
+                .debug_struct("Rule")
+                .field("state", state)
+                .field("text", text)
+                .field("file", file)
+                .field("line", line)
+                .finish(),
+            Self::Exit(state) => f.debug_tuple("Exit").field(state).finish(),
+            Self::Enter(state) => f.debug_tuple("Enter").field(state).finish(),
+            Self::Deferred(event) => f.debug_tuple("Deferred").field(event).finish(),
+            Self::Unhandled(event) => f.debug_tuple("Unhandled").field(event).finish(),
+        }
+    }
 }
 
 impl<M: Machine<Event: Debug>> Display for Step<'_, M> {
