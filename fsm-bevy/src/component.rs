@@ -7,12 +7,11 @@ use core::marker::PhantomData;
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
-use fsm_core::Machine;
-use fsm_core::runtime::TakesArguments;
+use fsm_core::{Machine, TakesArguments};
 
 use crate::Warning;
 
-/// A machine that a component can hold.
+/// A machine that a component can hold: any that is `Send`, `Sync` and `'static`.
 pub trait Storable: Machine + Send + Sync + 'static {}
 impl<M: Machine + Send + Sync + 'static> Storable for M {}
 

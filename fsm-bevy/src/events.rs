@@ -58,6 +58,7 @@ fn deliver<M: Storable<Event: Send + Sync + 'static>>(
 
 /// A message that a frame or an event has left a machine in other states than before.
 #[derive(Message)]
+#[non_exhaustive]
 pub struct StateChanged<M: Storable<State: Send + Sync + 'static>> {
     /// The machine's entity.
     pub entity: Entity,

@@ -14,8 +14,9 @@ mod time;
 mod warning;
 mod wiring;
 
-pub use component::Fsm;
+pub use component::{Fsm, Storable};
 pub use context::{Context, Data, Param};
 pub use events::{SendEvent, StateChanged};
 pub use plugin::{MachinePlugin, MachineSystems};
 pub use warning::Warning;
+pub use wiring::ContextFor;

@@ -7,13 +7,13 @@ use core::marker::PhantomData;
 use bevy_app::{App, Plugin};
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
-use fsm_core::runtime::TakesArguments;
+use fsm_core::TakesArguments;
 
 use crate::component::{Installed, Storable};
 use crate::events::Delivery;
 use crate::markers::{Marker, Markers, follow_event, follow_frame};
 use crate::wiring::Wiring;
-use crate::{Context, Fsm, StateChanged, driver};
+use crate::{Context, ContextFor, Fsm, StateChanged, driver};
 
 /// Runs every [`Fsm<M>`], with the [`Context`] `C`.
 pub struct MachinePlugin<M: Storable, C = ()> {
@@ -29,14 +29,13 @@ impl<M: Storable, C> MachinePlugin<M, C> {
     #[must_use]
     pub fn new<Arguments>(schedule: impl ScheduleLabel) -> Self
     where
-        C: Context,
         M: TakesArguments<Arguments>,
-        (M, C::Tuple, Arguments): Wiring<Machine = M>,
+        C: ContextFor<M, Arguments>,
     {
         Self {
             schedule: schedule.intern(),
             markers: Vec::new(),
-            install: install::<(M, C::Tuple, Arguments)>,
+            install: install::<C::Wiring>,
             context: PhantomData,
         }
     }

@@ -11,6 +11,24 @@ use crate::component::{Fsm, Storable};
 use crate::context::{Context, Lend};
 use crate::time::FrameClock;
 
+/// A [`Context`] with which a [`MachinePlugin`](crate::MachinePlugin) can run the machine `M`, whose
+/// tuple of arguments is `Arguments`.
+///
+/// It is implemented wherever the sources fit the chart's `context`, the machine is not async, its
+/// events are `Send`, `Sync` and `'static`, and its error converts to [`BevyError`]. The
+/// [crate's documentation](crate#generic-code) has an example.
+pub trait ContextFor<M, Arguments = ()>: Context {
+    #[doc(hidden)]
+    type Wiring: Wiring<Machine = M>;
+}
+
+impl<M, C: Context, Arguments> ContextFor<M, Arguments> for C
+where
+    (M, C::Tuple, Arguments): Wiring<Machine = M>,
+{
+    type Wiring = (M, C::Tuple, Arguments);
+}
+
 /// The context as Bevy has fetched it for one entity.
 pub struct Fetched<'a, 'e: 'a, 'h: 'a, 'w: 'h, 's: 'h, C: Context> {
     pub own: &'a mut QueryItem<'e, 's, C::Own>,

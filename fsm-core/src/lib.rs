@@ -25,7 +25,7 @@ pub mod runtime;
 pub use chart::{Chart, StateId, StateInfo, StateKind, UnknownState};
 pub use clock::{Clock, Seconds};
 pub use crowd::{for_each_by_state, for_each_by_state_of};
-pub use machine::{Create, CreateAsync, Machine, NoEvent, Run, RunAsync};
+pub use machine::{Create, CreateAsync, Machine, NoEvent, Run, RunAsync, TakesArguments};
 #[cfg(feature = "tracing")]
 pub use observer::Tracing;
 pub use observer::{Observer, Step};

@@ -3,6 +3,7 @@
 mod context;
 mod events;
 mod frames;
+mod generic;
 mod house;
 mod lifecycle;
 mod markers;
