@@ -63,6 +63,7 @@ impl StateInfo {
 
 /// The keyword that declares a state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum StateKind {
     /// `state`
     State,

@@ -18,6 +18,7 @@ pub enum Outcome {
 /// An event that `try_handle` gives back.
 #[derive(Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[error("`{machine}` in state {state:?} {reason}")]
+#[non_exhaustive]
 pub struct Refused<Event, State> {
     /// The event, untouched.
     pub event: Event,

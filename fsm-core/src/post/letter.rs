@@ -8,6 +8,7 @@ use core::time::Duration;
 use crate::clock::Span;
 
 /// A message with its envelope.
+#[cfg(feature = "messages")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Letter<Address, Message, Clock = Duration> {
     /// The sender.
@@ -21,6 +22,7 @@ pub struct Letter<Address, Message, Clock = Duration> {
 }
 
 /// Names one letter, to [`cancel`](super::PostOffice::cancel) it. Tickets sort in delivery order.
+#[cfg(feature = "messages")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Ticket {
@@ -29,6 +31,7 @@ pub struct Ticket {
 }
 
 /// The tickets of a broadcast, one for each receiver.
+#[cfg(feature = "messages")]
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Tickets {
@@ -45,7 +48,9 @@ impl Iterator for Tickets {
 }
 
 /// A letter that nobody took.
+#[cfg(feature = "messages")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct ReturnedLetter<Address, Message, Clock = Duration> {
     /// The letter, untouched.
     pub letter: Letter<Address, Message, Clock>,
@@ -54,8 +59,10 @@ pub struct ReturnedLetter<Address, Message, Clock = Duration> {
 }
 
 /// Why a letter was returned.
+#[cfg(feature = "messages")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub enum ReturnReason {
     /// No rule of the receiver matched.
     Unhandled,
@@ -75,6 +82,7 @@ impl<Address: Debug, Message: Debug, Clock> Display for ReturnedLetter<Address, 
 }
 
 /// The letters that nobody took in one delivery, in the order in which they were offered.
+#[cfg(feature = "messages")]
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use = "these letters were not handled; log them, or ignore them with `let _ =`"]
 pub struct ReturnedLetters<Address, Message, Clock = Duration>(
@@ -101,6 +109,7 @@ impl<Address, Message, Clock> IntoIterator for ReturnedLetters<Address, Message,
 /// A delivery was stopped, because agents kept answering each other without a delay.
 ///
 /// The letters that were not delivered are still in the post office.
+#[cfg(feature = "messages")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(
     "agents keep answering each other within one frame, most recently {from:?} to {to:?}; \
