@@ -1,4 +1,6 @@
-//! The procedural macro behind `fsm!`. Depend on `fsm-dsl` instead.
+//! The procedural macro behind `fsm!`.
+//!
+//! Its API is unstable, and may change in any release. Depend on `fsm-dsl` instead.
 
 use fsm_compiler::Reader;
 use proc_macro::TokenStream;
