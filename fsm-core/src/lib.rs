@@ -1,7 +1,11 @@
 //! The run time of `fsm!`: what generated machines are built from, and the traits they share.
 //!
 //! Depend on `fsm-dsl`, which re-exports all of this.
+//!
+//! The module `runtime`, and everything else that is hidden from this documentation, is for
+//! generated code. It is unstable, and may change in any release.
 #![no_std]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 #[cfg(feature = "messages")]
 extern crate alloc;
@@ -15,6 +19,8 @@ mod crowd;
 mod machine;
 mod observer;
 mod outcome;
+// The public items of these two repeat the module's `cfg`. Without that, their pages in `fsm-dsl`'s
+// documentation would not name the feature.
 #[cfg(feature = "messages")]
 mod post;
 #[cfg(feature = "rules")]

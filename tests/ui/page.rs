@@ -1,6 +1,6 @@
 //! Writes `docs/errors.md`.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use crate::topic::{Message, Paragraph, Topic};
 
@@ -18,7 +18,24 @@ pub fn write(topics: &[Topic]) -> String {
         let anchor = title.to_lowercase().replace(' ', "-").replace([',', '`', '!'], "");
         format!("- [{title}](#{anchor})\n")
     });
-    [OPENING.to_owned()].into_iter().chain(links).chain(topics.iter().map(section)).collect()
+    let parts = [OPENING.to_owned()].into_iter().chain(links).chain(topics.iter().map(section));
+    link_by_label(&parts.collect::<String>())
+}
+
+/// Turns `[text](proofs.md)` into `[text][proofs.md]`, so that rustdoc can give it another target.
+fn link_by_label(page: &str) -> String {
+    let targets: BTreeSet<_> = page
+        .split("](")
+        .skip(1)
+        .filter_map(|rest| Some(rest.split_once(')')?.0))
+        .filter(|target| target.contains(".md") && !target.contains("://"))
+        .collect();
+    let mut page = format!("{page}\n");
+    for target in targets {
+        page = page.replace(&format!("]({target})"), &format!("][{target}]"));
+        page += &format!("[{target}]: {target}\n");
+    }
+    page
 }
 
 fn section(topic: &Topic) -> String {

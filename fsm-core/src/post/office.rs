@@ -21,6 +21,8 @@ const REPLIES_PER_LETTER: u64 = 8;
 /// Machines take it as context and send; the frame loop calls [`advance`](Self::advance) and
 /// [`deliver`](Self::deliver). Letters arrive by due time, then in the order sent.
 ///
+/// Saving one needs the feature `serde` as well.
+///
 /// ```
 /// # use fsm_core as fsm;
 /// let mut post = fsm::PostOffice::new();
@@ -32,6 +34,7 @@ const REPLIES_PER_LETTER: u64 = 8;
 /// assert_eq!(post.receive()?.map(|letter| letter.message), Some("ready"));
 /// # Ok::<(), fsm::EndlessReplies<&str>>(())
 /// ```
+#[cfg(feature = "messages")]
 #[derive(Clone)]
 pub struct PostOffice<Address, Message, C = Duration> {
     pub(super) schedule: Schedule<Envelope<Address, Message>>,

@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 /// The enum of the questions that a designer's rules may ask.
 ///
 /// An empty `impl` is enough.
+#[cfg(feature = "rules")]
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be the conditions of designer rules",
     label = "derive `Deserialize` and `PartialEq`, and add `impl fsm::Condition for {Self} {{}}`"
@@ -19,6 +20,7 @@ pub trait Condition: DeserializeOwned + PartialEq {
 }
 
 /// What a [`Condition`] asks. Comparisons name their quantity, such as `"health"`.
+#[cfg(feature = "rules")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Meaning {

@@ -7,6 +7,7 @@ use std::prelude::v1::*;
 const MAX_PROBLEMS: usize = 50;
 
 /// The problems of a file of rules. It prints one to a line, as `file:line:column: message`.
+#[cfg(feature = "rules")]
 #[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct RuleError {
@@ -17,6 +18,7 @@ pub struct RuleError {
 }
 
 /// One thing that is wrong with a file of rules.
+#[cfg(feature = "rules")]
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct RuleProblem {

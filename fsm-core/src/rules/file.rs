@@ -10,6 +10,7 @@ use super::{Condition, MAX_BYTES, RuleError, RuleScope, Rules};
 use crate::StateId;
 
 /// The last good [`Rules`] of a file, to which it dereferences.
+#[cfg(feature = "rules")]
 #[derive(Clone, Debug)]
 pub struct RuleFile<State, C> {
     path: PathBuf,

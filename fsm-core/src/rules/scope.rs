@@ -11,6 +11,7 @@ use crate::{StateId, StateKind};
 /// The states that a file of rules wires: the children of the machine, or of one state.
 ///
 /// [`Rules::parse`] and [`RuleFile::open`] use [`RuleScope::machine`].
+#[cfg(feature = "rules")]
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RuleScope<State> {
     parent: Option<State>,

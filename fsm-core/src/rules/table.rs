@@ -8,6 +8,7 @@ use super::{Condition, RuleError, RuleScope};
 use crate::StateId;
 
 /// A designer's rules. They hold nothing about any one agent, so one table serves them all.
+#[cfg(feature = "rules")]
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rules<State, C> {
     global: Vec<Rule<State, C>>,
