@@ -29,8 +29,9 @@ impl<M: Storable, C> MachinePlugin<M, C> {
     #[must_use]
     pub fn new<Arguments>(schedule: impl ScheduleLabel) -> Self
     where
+        // `ContextFor` implies `Context`, which is named for the sake of its error message.
+        C: Context + ContextFor<M, Arguments>,
         M: TakesArguments<Arguments>,
-        C: ContextFor<M, Arguments>,
     {
         Self {
             schedule: schedule.intern(),
