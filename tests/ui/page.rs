@@ -5,8 +5,9 @@ use std::collections::{BTreeSet, HashSet};
 use crate::topic::{Message, Paragraph, Topic};
 
 const OPENING: &str = "\
-<!-- Written from tests/ui/errors by `TRYBUILD=overwrite cargo test --test ui`. -->
 # Errors and lints
+
+<!-- Written from tests/ui/errors by `TRYBUILD=overwrite cargo test --test ui`. -->
 
 Search this page for the words of your message. Each entry is a message, a chart that gets it
 (`-`) and the fix (`+`). The charts stand inside `fsm! { … }`, and `go()` is any condition.
