@@ -1,110 +1,69 @@
 //! The compiler of the `fsm!` language. To use the macro, depend on `fsm-dsl` instead.
 //!
-//! Each stage uses only those before it: [`syntax`] reads tokens, [`model`] resolves names, `check`
-//! finds errors, [`lower`] decides what runs when, [`verify`] decides claims by running that,
-//! `lint` finds likely mistakes, and `emit` writes Rust. [`diagram`] draws the model.
+//! **This API is unstable.** It is public for `fsm-macros`, `cargo-fsm` and tests, and can change in
+//! any release.
+//!
+//! Each module uses only those before it in this list:
+//!
+//! 1. [`diagnostic`] collects errors.
+//! 2. [`syntax`] reads tokens.
+//! 3. [`model`] resolves names.
+//! 4. `check` finds the errors that need the whole chart.
+//! 5. [`program`] defines what charts are lowered to.
+//! 6. [`lower`] decides what runs when.
+//! 7. `evaluate` runs a program at compile time.
+//! 8. [`passes`] make it fast.
+//! 9. [`verify`] decides claims.
+//! 10. `lint` finds likely mistakes.
+//! 11. `compile` takes a machine through all of these.
+//! 12. [`diagram`] draws the model.
+//! 13. `emit` writes Rust.
 
 mod check;
+mod compile;
 pub mod diagnostic;
 pub mod diagram;
 mod emit;
+mod evaluate;
 mod lint;
 pub mod lower;
 pub mod model;
+pub mod passes;
+pub mod program;
 pub mod syntax;
 pub mod verify;
 
-use std::collections::BTreeSet;
-
 use proc_macro2::TokenStream;
 
-use diagnostic::{Diagnostic, Diagnostics};
-use lower::Program;
-use model::Chart;
-use verify::Successors;
+use compile::compile_for;
+pub use compile::{Compiled, Reader};
+pub use passes::Tuning;
 
-/// Who reads an expansion.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reader {
-    /// The Rust compiler.
-    Rustc,
-    /// rustdoc, which gets what the compiler does and the transition table.
-    Rustdoc,
-    /// An editor, which needs each name defined once and all code kept, but nothing that runs.
-    Editor,
-}
-
-/// One machine, as far as it could be compiled.
-pub struct Compiled {
-    /// `None` if not even its name could be read.
-    pub chart: Option<Chart>,
-    /// `None` if the chart cannot be run.
-    pub program: Option<Program>,
-    /// Its errors and warnings, in written order.
-    pub diagnostics: Vec<Diagnostic>,
-    /// The words of whatever its errors have kept out of `chart`.
-    left_out: BTreeSet<String>,
-    typestate: Option<Successors>,
-    /// What `unhandled_event` leaves to rustc.
-    coverage: Vec<lint::Coverage>,
-}
-
-/// Compiles the contents of one `fsm! { … }`.
+/// Compiles the contents of one `fsm! { … }`, without writing any Rust.
 pub fn compile(charts: TokenStream) -> Vec<Compiled> {
-    compile_for(charts, Reader::Rustc)
-}
-
-fn compile_for(charts: TokenStream, reader: Reader) -> Vec<Compiled> {
-    let machines = syntax::parse(charts).into_iter().map(|(machine, mut errors)| {
-        let chart = machine.map(|machine| model::build(machine, &mut errors));
-        chart.iter().for_each(|chart| check::check(chart, &mut errors));
-        let program = chart.as_ref().filter(|_| !errors.has_errors()).map(lower::lower);
-        let mut coverage = Vec::new();
-        if let (Some(chart), Some(program)) = (&chart, &program) {
-            check::check_program(chart, program, &mut errors);
-            coverage = lint::check(chart, program, &mut errors);
-            // A proof can take seconds, and an editor expands at every keystroke.
-            if reader == Reader::Rustc {
-                verify::check_claims(chart, program, &mut errors);
-            }
-        }
-        let typestate =
-            chart.as_ref().and_then(|chart| typestate(chart, program.as_ref(), &mut errors));
-        errors.shown.sort_by_key(|diagnostic| diagnostic.site.start.start());
-        Compiled {
-            chart,
-            program,
-            diagnostics: errors.shown,
-            left_out: errors.left_out,
-            typestate,
-            coverage,
-        }
-    });
-    machines.collect()
-}
-
-fn typestate(
-    chart: &Chart,
-    program: Option<&Program>,
-    errors: &mut Diagnostics,
-) -> Option<Successors> {
-    let setting = chart.options.typestate?;
-    let applies = check::typestate::applies(chart, setting, errors);
-    let exact = program
-        .filter(|_| applies)
-        .and_then(|program| Successors::of(chart, program, setting, errors));
-    let successors = exact.unwrap_or_else(|| Successors::sketch(chart));
-    check::typestate::names_are_distinct(chart, successors.forks(), errors).then_some(successors)
+    compile_for(charts, Reader::Rustc, &Tuning::DEFAULT)
 }
 
 /// Expands the path of the run time, a `;` and the contents of one `fsm! { … }`.
 pub fn expand(input: TokenStream, reader: Reader) -> TokenStream {
+    expand_with(input, reader, &Tuning::DEFAULT)
+}
+
+/// As [`expand`], with other thresholds for the passes.
+pub fn expand_with(input: TokenStream, reader: Reader, tuning: &Tuning) -> TokenStream {
     let (runtime, charts) = syntax::split_runtime(input);
     if let Some(ways) = syntax::both_ways(&charts) {
         return emit::either(&ways, &runtime);
     }
-    compile_for(charts, reader)
-        .iter()
-        .map(|compiled| emit::emit(compiled, &runtime, reader))
-        .collect()
+    let mut expansion = TokenStream::new();
+    for mut compiled in compile_for(charts, reader, tuning) {
+        // An editor is given no procedures.
+        if let (Some(chart), Some(program)) = (&compiled.chart, &mut compiled.program)
+            && reader != Reader::Editor
+        {
+            passes::prepare_for_emitting(chart, program, tuning);
+        }
+        expansion.extend(emit::emit(&compiled, &runtime, reader));
+    }
+    expansion
 }

@@ -1,6 +1,7 @@
 //! Writes each random chart into a module, with the glue that makes it a `Subject`.
 //!
-//! `FSM_SEEDS=7,1000..1400 cargo test -p fsm-comparison` tries other charts.
+//! `FSM_SEEDS=7,1000..1400 cargo test -p fsm-comparison` tries other charts. `FSM_PASSES=off` or
+//! `forced` compiles them with the compiler's passes set so.
 
 use std::collections::BTreeSet;
 use std::error::Error;
@@ -13,23 +14,50 @@ use fsm_oracle::{Features, generate};
 /// The later ones have what is too rare to come by chance: saved charts with a `done` on regions,
 /// charts with fragments and raises but no conditions, and, in the last, a borrowed payload in a
 /// step that is long enough to be split.
-const USUAL_SEEDS: &str = "0..200,263,590,1259,1340,432,770,10714";
+const USUAL_SEEDS: &str = "0..200,263,590,1259,1340,432,770,10714,1000000..1000003";
+
+/// Some of those again, with other settings of the passes.
+const RETUNED_SEEDS: [(&str, &str); 2] = [("off", "0..40"), ("forced", "30..80,10714")];
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=build.rs");
     println!("cargo::rerun-if-env-changed=FSM_SEEDS");
-    let seeds = env::var("FSM_SEEDS").unwrap_or_else(|_| USUAL_SEEDS.to_owned());
+    println!("cargo::rerun-if-env-changed=FSM_PASSES");
+    let passes = env::var("FSM_PASSES").unwrap_or_else(|_| "usual".to_owned());
+    let mut modules = String::new();
+    let (charts, retuned) = match env::var("FSM_SEEDS") {
+        Ok(seeds) => (write_charts(&seeds, &passes, &mut modules)?, String::new()),
+        Err(_) => {
+            let mut retuned = String::new();
+            for (passes, seeds) in RETUNED_SEEDS {
+                retuned += &write_charts(seeds, passes, &mut modules)?;
+            }
+            (write_charts(USUAL_SEEDS, "usual", &mut modules)?, retuned)
+        }
+    };
+    let index = format!(
+        "{modules}
+pub const CHARTS: &[(u64, Start)] = &[\n{charts}];
+pub const RETUNED: &[(u64, Start)] = &[\n{retuned}];
+"
+    );
+    Ok(fs::write(PathBuf::from(env::var("OUT_DIR")?).join("charts.rs"), index)?)
+}
+
+/// Adds a module for each seed, and returns the entries of a list of them.
+fn write_charts(seeds: &str, passes: &str, modules: &mut String) -> Result<String, Box<dyn Error>> {
     let folder = PathBuf::from(env::var("OUT_DIR")?);
-    let (mut modules, mut cases) = (String::new(), String::new());
-    for seed in parse_seeds(&seeds).ok_or("FSM_SEEDS must look like 5,100..200")? {
+    let mut entries = String::new();
+    for seed in parse_seeds(seeds).ok_or("FSM_SEEDS must look like 5,100..200")? {
         let chart = generate(seed, Features::all());
-        let file = folder.join(format!("seed_{seed}.rs"));
-        fs::write(&file, format!("use super::*;\n{}{}", chart.source_with_macros(), glue(&chart)))?;
-        modules += &format!("#[path = {file:?}]\npub mod seed_{seed};\n");
-        cases += &format!("({seed}, seed_{seed}::start),\n");
+        let name = format!("{passes}_{seed}");
+        let file = folder.join(format!("{name}.rs"));
+        let source = chart.source_with_macros();
+        fs::write(&file, format!("use super::{{*, {passes} as fsm}};\n{source}{}", glue(&chart)))?;
+        *modules += &format!("#[path = {file:?}]\npub mod {name};\n");
+        entries += &format!("({seed}, {name}::start),\n");
     }
-    let index = format!("{modules}pub const CHARTS: &[(u64, Start)] = &[\n{cases}];\n");
-    Ok(fs::write(folder.join("charts.rs"), index)?)
+    Ok(entries)
 }
 
 fn parse_seeds(list: &str) -> Option<BTreeSet<u64>> {

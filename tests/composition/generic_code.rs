@@ -59,3 +59,11 @@ fn the_chart_is_a_constant() {
         Meter::CHART.states.iter().map(|state| (state.name, state.parent)).collect();
     assert_eq!(shape, [("Counting", None), ("Low", Some(0)), ("Full", None)]);
 }
+
+#[test]
+fn state_ids_are_ordered_as_written() {
+    fsm::fsm! { machine Walk { state Out { state Zig { then => End; } } final End; } }
+    let ids =
+        std::collections::BTreeSet::from([WalkStateId::End, WalkStateId::Zig, WalkStateId::Out]);
+    assert!(ids.into_iter().eq([WalkStateId::Out, WalkStateId::Zig, WalkStateId::End]));
+}

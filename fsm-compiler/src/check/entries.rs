@@ -3,35 +3,17 @@
 use std::collections::HashSet;
 
 use crate::diagnostic::{Diagnostics, Site};
-use crate::model::{Chart, End, Goal, ROOT, StateId, Unit};
+use crate::model::{
+    Chart, Choice, Descent, Goal, OwnHistory, ROOT, Rule, StateId, TargetNode, TransitionScope,
+};
 
 pub fn check(chart: &Chart, errors: &mut Diagnostics) {
-    let mut entries = Entries { chart, errors, started: HashSet::new() };
-    entries.start(ROOT, None);
+    let mut entries = Entries { chart, errors, cause: None, checked: HashSet::new() };
+    entries.start(ROOT);
     for rule in &chart.rules {
         for choice in &rule.choices {
-            let site = Some(choice.site);
-            match &choice.goal {
-                Goal::Target(target) if choice.units.is_empty() => {
-                    entries.inside(rule.state, &target.ends, site)
-                }
-                Goal::Target(target) => {
-                    for unit in &choice.units {
-                        match *unit {
-                            Unit::Region(region) if !entries.is_named(region, &target.ends) => {
-                                entries.enter(region, site)
-                            }
-                            unit => entries.inside(unit.state(), &target.ends, site),
-                        }
-                    }
-                }
-                Goal::Goto(_) => {
-                    chart.goto_targets(rule.state).for_each(|child| entries.start(child, site))
-                }
-                Goal::Previous(state) => entries.start(chart.parent_of(End::State(*state)), site),
-                Goal::Start => entries.start(rule.state, site),
-                Goal::Stay | Goal::Defer => {}
-            }
+            entries.cause = Some(choice.site);
+            entries.follow(rule, choice);
         }
     }
 }
@@ -39,72 +21,93 @@ pub fn check(chart: &Chart, errors: &mut Diagnostics) {
 struct Entries<'a> {
     chart: &'a Chart,
     errors: &'a mut Diagnostics,
+    /// The target that is being followed. `None` for the start of the machine.
+    cause: Option<Site>,
     /// Each state's default entry is reported once, at its first cause.
-    started: HashSet<(StateId, bool)>,
+    checked: HashSet<(StateId, OwnHistory)>,
 }
 
 impl Entries<'_> {
-    fn is_named(&self, state: StateId, ends: &[End]) -> bool {
-        ends.iter().any(|end| self.chart.contains(state, self.chart.anchor(*end)))
-    }
-
-    fn inside(&mut self, state: StateId, ends: &[End], cause: Option<Site>) {
+    fn follow(&mut self, rule: &Rule, choice: &Choice) {
         let chart = self.chart;
-        if let Some(End::History(history)) =
-            ends.iter().find(|end| end.state().is_none() && chart.anchor(**end) == state)
-        {
-            if chart[*history].default.is_none() {
-                self.first_children(state, true, cause);
+        match &choice.goal {
+            // An `initial` rule or a history's default, which leave nothing.
+            Goal::Target(target) if choice.scopes.is_empty() => {
+                self.descend(rule.state, &target.nodes)
             }
-            if !chart[*history].deep {
-                chart[state].children.iter().for_each(|child| self.start(*child, cause));
-            }
-        } else if !ends.iter().any(|end| chart.encloses(state, chart.anchor(*end))) {
-            self.start(state, cause);
-        } else if chart.is_parallel(state) {
-            for &region in &chart[state].children {
-                if self.is_named(region, ends) {
-                    self.inside(region, ends, cause)
-                } else {
-                    self.enter(region, cause)
+            Goal::Target(target) => {
+                for scope in &choice.scopes {
+                    match *scope {
+                        TransitionScope::Region(region) => self.enter_region(region, &target.nodes),
+                        TransitionScope::Inside(state) => self.descend(state, &target.nodes),
+                    }
                 }
             }
-        } else if let Some(child) =
-            ends.iter().find_map(|end| chart.child_toward(state, chart.anchor(*end)))
-        {
-            self.inside(child, ends, cause);
+            Goal::Goto(_) => chart.goto_targets(rule.state).for_each(|child| self.start(child)),
+            Goal::Previous(state) => self.start(chart.parent_of(TargetNode::State(*state))),
+            Goal::Start => self.start(rule.state),
+            Goal::Stay | Goal::Defer => {}
         }
     }
 
-    fn start(&mut self, state: StateId, cause: Option<Site>) {
-        self.first_children(state, false, cause);
-    }
-
-    fn first_children(&mut self, state: StateId, for_history: bool, cause: Option<Site>) {
+    /// The states on the way to a target were checked with it. This finds those beside and below it.
+    fn descend(&mut self, state: StateId, nodes: &[TargetNode]) {
         let chart = self.chart;
-        let mut rules = chart
-            .initial_rules(state)
-            .filter(|(_, rule)| !(for_history && chart.resumes_own_state(rule)));
-        if !self.started.insert((state, for_history))
-            || rules.any(|(_, rule)| rule.is_unconditional() || rule.damaged)
-        {
-            return;
+        match chart.descent(state, nodes) {
+            Descent::Default => self.start(state),
+            Descent::Child(child) => self.descend(child, nodes),
+            Descent::Regions => {
+                chart[state].children.iter().for_each(|region| self.enter_region(*region, nodes));
+            }
+            Descent::History(history) => {
+                if chart[history].default.is_none() {
+                    self.default_entry(state, OwnHistory::Skipped);
+                }
+                if !chart[history].deep {
+                    chart[state].children.iter().for_each(|child| self.start(*child));
+                }
+            }
         }
-        let count = if chart.is_parallel(state) { usize::MAX } else { 1 };
-        chart[state].children.iter().take(count).for_each(|child| self.enter(*child, cause));
     }
 
-    fn enter(&mut self, state: StateId, cause: Option<Site>) {
+    fn enter_region(&mut self, region: StateId, nodes: &[TargetNode]) {
+        let is_on_the_way =
+            nodes.iter().any(|it| self.chart.contains(region, self.chart.anchor(*it)));
+        if is_on_the_way {
+            self.descend(region, nodes)
+        } else {
+            self.enter_without_arguments(region)
+        }
+    }
+
+    fn start(&mut self, state: StateId) {
+        self.default_entry(state, OwnHistory::Resumed);
+    }
+
+    /// The targets of its `initial` rules are followed with all the other rules.
+    fn default_entry(&mut self, state: StateId, own_history: OwnHistory) {
+        let chart = self.chart;
+        let entry = chart.default_entry(state, own_history);
+        let is_damaged = entry.rules.iter().any(|rule| chart[*rule].damaged);
+        if self.checked.insert((state, own_history)) && !is_damaged {
+            for child in entry.children.unwrap_or_default() {
+                self.enter_without_arguments(*child);
+            }
+        }
+    }
+
+    fn enter_without_arguments(&mut self, state: StateId) {
         let chart = self.chart;
         if chart[state].arity == 0 {
-            return self.start(state, cause);
+            return self.start(state);
         }
-        let (name, parent) = (&chart[state].name, &chart[chart.parent_of(End::State(state))].name);
+        let name = &chart[state].name;
+        let parent = &chart[chart.parent_of(TargetNode::State(state))].name;
         let message = format!("`{parent}` starts in `{name}`, which takes arguments");
         let help = format!(
             "give `{parent}` the rule `initial => {};`, or start in another state",
             chart.signature(state)
         );
-        self.errors.error(cause.unwrap_or(name.into()), message, help);
+        self.errors.error(self.cause.unwrap_or(name.into()), message, help);
     }
 }

@@ -13,7 +13,7 @@ pub fn check(chart: &Chart, memory: &Memory, errors: &mut Diagnostics) {
             let owner_name = &chart[owner].name;
             if rule.moves[..index].iter().any(|(earlier, _)| earlier == data) {
                 errors.error(name, format!("`{name}` is moved twice"), "name it once");
-            } else if !rule.choices.iter().all(|choice| chart.leaves(&choice.units, owner)) {
+            } else if !rule.choices.iter().all(|choice| chart.leaves(&choice.scopes, owner)) {
                 let message = format!(
                     "`{name}` cannot be moved, because this rule does not leave `{owner_name}`"
                 );
@@ -41,19 +41,20 @@ fn check_companions(
     let mover = &chart[id];
     let is_gone = |state| {
         chart.contains(state, mover.state)
-            && mover.choices.iter().any(|choice: &Choice| chart.leaves(&choice.units, state))
+            && mover.choices.iter().any(|choice: &Choice| chart.leaves(&choice.scopes, state))
     };
-    for other in chart.rule_ids().filter(|other| can_share_step(chart, mover, &chart[*other])) {
-        let runs_later = !chart.contains(mover.state, chart[other].state)
-            && (chart.contains(chart[other].state, mover.state)
-                || chart[other].state > mover.state);
-        let needs_it = |code: &&Code| {
-            (runs_later && code.reads_stopwatch() && is_gone(code.state))
-                || code.uses.iter().any(|used| matches!(used.name, Name::Data(data) if data == moved || (runs_later && is_gone(chart[data].owner))))
+    let others = chart.coexisting_states(mover.state).flat_map(|state| &chart[state].rules);
+    for other in others.copied().filter(|other| can_share_step(chart, mover, &chart[*other])) {
+        let runs_later = chart.rank(chart[other].state) > chart.rank(mover.state);
+        let is_taken = |name: Name| matches!(name, Name::Data(data) if data == moved || (runs_later && is_gone(chart[data].owner)));
+        let needs_it = |code: &Code| {
+            let reads_stopwatch = runs_later && code.reads_stopwatch() && is_gone(code.state);
+            reads_stopwatch || code.uses.iter().any(|used| is_taken(used.name))
         };
         let staying = chart.choices(other).filter(|choice| !chart[*choice].has_target());
-        if staying.flat_map(|choice| chart.blocks(choice)).any(|code| needs_it(&code)) {
-            let (text, state) = (chart[other].text(), &chart[chart[other].state].name);
+        if staying.flat_map(|choice| chart.blocks(choice)).any(needs_it) {
+            let text = chart[other].text();
+            let state = &chart[chart[other].state].name;
             let message = format!(
                 "`{name}` cannot be moved, because `{text}` in `{state}` can run in the same step and uses the data that this rule takes apart"
             );
@@ -67,6 +68,7 @@ fn check_companions(
     }
 }
 
+/// For two rules whose states can be active together.
 fn can_share_step(chart: &Chart, a: &Rule, b: &Rule) -> bool {
     let same_trigger = match (&a.trigger, &b.trigger) {
         (Trigger::On { matchers, first: false }, Trigger::On { first: false, .. }) => {
@@ -77,7 +79,5 @@ fn can_share_step(chart: &Chart, a: &Rule, b: &Rule) -> bool {
         | (Trigger::Catch(_), Trigger::Catch(_)) => true,
         _ => false,
     };
-    same_trigger
-        && chart.can_coexist(a.state, b.state)
-        && chart.region_of(a.state) != chart.region_of(b.state)
+    same_trigger && chart.region_of(a.state) != chart.region_of(b.state)
 }

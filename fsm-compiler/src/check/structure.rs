@@ -1,8 +1,9 @@
 //! Items in places where they can do nothing.
 
 use crate::diagnostic::{Diagnostics, UNKNOWN_ITEM};
-use crate::lower::Program;
-use crate::model::{Chart, End, Goal, Kind, ROOT, Rule, StateId, Trigger, Unit};
+use crate::model::{
+    Chart, Goal, Kind, OwnHistory, ROOT, Rule, StateId, TargetNode, TransitionScope, Trigger,
+};
 
 pub fn check(chart: &Chart, errors: &mut Diagnostics) {
     for state in chart.state_ids() {
@@ -68,10 +69,9 @@ fn check_histories(chart: &Chart, state: StateId, errors: &mut Diagnostics) {
         }
         if let Some(choice) = history.default.map(|rule| &chart[rule].choices[0])
             && let Goal::Target(target) = &choice.goal
-            && target
-                .ends
-                .iter()
-                .any(|end| matches!(end, End::History(other) if chart[*other].parent == state))
+            && target.nodes.iter().any(
+                |end| matches!(end, TargetNode::History(other) if chart[*other].parent == state),
+            )
         {
             errors.error(
                 choice.site,
@@ -153,35 +153,33 @@ fn check_trigger(chart: &Chart, rule: &Rule, errors: &mut Diagnostics) {
 }
 
 fn always_lets_go_to(chart: &Chart, rule: &Rule, child: StateId) -> bool {
-    let is_child = |goal: &Goal| matches!(goal, Goal::Target(target) if chart.contains(child, chart.anchor(target.ends[0])));
+    let is_child = |goal: &Goal| matches!(goal, Goal::Target(target) if chart.contains(child, chart.anchor(target.nodes[0])));
     if !matches!(rule.choices[0].goal, Goal::Start) {
         return is_child(&rule.choices[0].goal);
     }
     // The state stays active, so its own history counts as empty.
-    let mut initials = chart.initial_rules(rule.state).map(|(_, initial)| initial).peekable();
-    let history = initials
-        .peek()
-        .filter(|first| first.is_unconditional())
-        .and_then(|first| chart.own_history(first));
-    let start = match history.map(|history| chart[history].default) {
-        Some(Some(default)) => Some(&chart[default]),
-        Some(None) => initials.find(|initial| !chart.resumes_own_state(initial)),
-        None => initials.next(),
-    };
-    start.map_or(chart[rule.state].children[0] == child, |start| {
-        start.is_unconditional() && is_child(&start.choices[0].goal)
-    })
+    let first_rule =
+        |own_history| chart.default_entry(rule.state, own_history).rules.first().copied();
+    let mut start = first_rule(OwnHistory::Empty);
+    let certain = start.map(|id| &chart[id]).filter(|initial| initial.is_unconditional());
+    if let Some(history) = certain.and_then(|initial| chart.own_history(initial)) {
+        start = chart[history].default.or_else(|| first_rule(OwnHistory::Skipped));
+    }
+    match start.map(|id| &chart[id]) {
+        Some(initial) => initial.is_unconditional() && is_child(&initial.choices[0].goal),
+        None => chart.default_child(rule.state) == Some(child),
+    }
 }
 
 /// While the condition holds, the parent would pull the machine straight back.
 fn check_held(chart: &Chart, held: StateId, errors: &mut Diagnostics) {
-    let parent = chart.parent_of(End::State(held));
+    let parent = chart.parent_of(TargetNode::State(held));
     let rules = chart.subtree(held).flat_map(|state| chart.rules_of(state));
     for choice in rules
         .flat_map(|(_, rule)| &rule.choices)
-        .filter(|choice| choice.units == [Unit::Inside(parent)])
+        .filter(|choice| choice.scopes == [TransitionScope::Inside(parent)])
     {
-        if !matches!(&choice.goal, Goal::Target(target) if chart.contains(held, chart.anchor(target.ends[0])))
+        if !matches!(&choice.goal, Goal::Target(target) if chart.contains(held, chart.anchor(target.nodes[0])))
         {
             let message = format!(
                 "`{}` is held by a `while`, so its rules cannot go to a sibling",
@@ -217,9 +215,9 @@ fn check_goals(chart: &Chart, rule: &Rule, errors: &mut Diagnostics) {
     }
 }
 
-pub fn check_default(chart: &Chart, program: &Program, errors: &mut Diagnostics) {
+/// For a machine whose start is not a constant.
+pub fn check_default(chart: &Chart, errors: &mut Diagnostics) {
     if let Some(derive) = chart.derives.default.as_ref().and_then(|path| path.segments.last())
-        && program.initial.is_none()
         && !chart.starts_unaided()
     {
         let message = format!(

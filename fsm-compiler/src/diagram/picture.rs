@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 
 use super::step::{Step, code, embedded, raised, steps};
-use crate::model::{Chart, End, Goal, Kind, ROOT, StateId, Trigger};
+use crate::model::{Chart, Goal, Kind, ROOT, StateId, TargetNode, Trigger};
 use crate::syntax::{BodyKind, unraw};
 
 /// Labels are wrapped at spaces to about this many characters.
@@ -93,7 +93,7 @@ impl Painter<'_> {
             }
         }
         for history in &chart[state].histories {
-            self.shape_of(End::History(*history));
+            self.shape_of(TargetNode::History(*history));
         }
         steps(chart, state).for_each(|step| self.step(&step));
         if let Some(child) = chart.default_child(state) {
@@ -110,15 +110,17 @@ impl Painter<'_> {
             |painter: &mut Self, place, title| (painter.add(place, Form::StandIn, title), place);
         let (to, place) = match &step.choice.goal {
             Goal::Stay | Goal::Defer => return self.note(holder, label),
-            Goal::Previous(state) => {
-                stand_in(self, chart.parent_of(End::State(*state)), "previous state".to_owned())
-            }
+            Goal::Previous(state) => stand_in(
+                self,
+                chart.parent_of(TargetNode::State(*state)),
+                "previous state".to_owned(),
+            ),
             Goal::Goto(id) => stand_in(self, holder, format!("goto({})", code(id))),
             Goal::Start if chart.initial_rules(holder).next().is_none() => {
                 (chart[holder].children[0].0, holder)
             }
             Goal::Start => stand_in(self, holder, "initial state".to_owned()),
-            Goal::Target(target) => match target.ends.as_slice() {
+            Goal::Target(target) => match target.nodes.as_slice() {
                 [end] => self.destination(chart.anchor(step.from), *end),
                 ends => self.fork(step, ends),
             },
@@ -127,7 +129,7 @@ impl Painter<'_> {
             _ if matches!(step.rule.trigger, Trigger::Initial) => {
                 self.add(holder, Form::Start, String::new())
             }
-            End::State(state) if chart.contains(state, place) => self.inside(state),
+            TargetNode::State(state) if chart.contains(state, place) => self.inside(state),
             end => self.shape_of(end),
         };
         self.arrow(from, to, label);
@@ -153,10 +155,10 @@ impl Painter<'_> {
     }
 
     /// The shape that an arrow from `source` to `end` points at, and the state that holds that shape.
-    fn destination(&mut self, source: StateId, end: End) -> (ShapeId, StateId) {
+    fn destination(&mut self, source: StateId, end: TargetNode) -> (ShapeId, StateId) {
         let chart = self.chart;
         match end {
-            End::State(state) if chart.contains(state, source) && !chart.is_leaf(state) => {
+            TargetNode::State(state) if chart.contains(state, source) && !chart.is_leaf(state) => {
                 let title = format!("restart {}", unraw(&chart[state].name));
                 (self.add(state, Form::StandIn, title), state)
             }
@@ -164,7 +166,7 @@ impl Painter<'_> {
         }
     }
 
-    fn fork(&mut self, step: &Step<'_>, ends: &[End]) -> (ShapeId, StateId) {
+    fn fork(&mut self, step: &Step<'_>, ends: &[TargetNode]) -> (ShapeId, StateId) {
         let (chart, source) = (self.chart, self.chart.anchor(step.from));
         let tines: Vec<_> = ends.iter().map(|end| self.destination(source, *end)).collect();
         let around_tines =
@@ -175,10 +177,10 @@ impl Painter<'_> {
         (fork, place)
     }
 
-    fn shape_of(&mut self, end: End) -> ShapeId {
+    fn shape_of(&mut self, end: TargetNode) -> ShapeId {
         match end {
-            End::State(state) => state.0,
-            End::History(history) => {
+            TargetNode::State(state) => state.0,
+            TargetNode::History(history) => {
                 let history = &self.chart[history];
                 let symbol = if history.deep { "H*" } else { "H" };
                 let title = format!("{symbol} {}", unraw(&history.name));

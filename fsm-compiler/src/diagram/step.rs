@@ -3,7 +3,9 @@
 use proc_macro2::TokenTree;
 use quote::ToTokens;
 
-use crate::model::{Chart, Choice, ChoiceId, Code, End, Goal, Message, Rule, StateId, Trigger};
+use crate::model::{
+    Chart, Choice, ChoiceId, Code, Goal, Message, Rule, StateId, TargetNode, Trigger,
+};
 use crate::syntax::{spell, unraw};
 
 /// A rule, or one arm of its `match`. Each text is one line.
@@ -12,7 +14,7 @@ pub struct Step<'a> {
     pub rule: &'a Rule,
     pub choice: &'a Choice,
     /// Where it starts.
-    pub from: End,
+    pub from: TargetNode,
     /// `on Hit { damage }`, `when` or `after 1.5s`.
     pub trigger: String,
     /// What follows `if`, `when` or `while`.
@@ -26,10 +28,10 @@ pub fn steps(chart: &Chart, state: StateId) -> impl Iterator<Item = Step<'_>> {
     let defaults = chart[state]
         .histories
         .iter()
-        .filter_map(|history| Some((chart[*history].default?, End::History(*history))));
+        .filter_map(|history| Some((chart[*history].default?, TargetNode::History(*history))));
     let rules = chart.rules_of(state).map(move |(id, rule)| match rule.trigger {
-        Trigger::LetGo(child) => (id, End::State(child)),
-        _ => (id, End::State(state)),
+        Trigger::LetGo(child) => (id, TargetNode::State(child)),
+        _ => (id, TargetNode::State(state)),
     });
     defaults
         .chain(rules)
@@ -37,7 +39,7 @@ pub fn steps(chart: &Chart, state: StateId) -> impl Iterator<Item = Step<'_>> {
 }
 
 impl<'a> Step<'a> {
-    fn new(chart: &'a Chart, id: ChoiceId, from: End) -> Self {
+    fn new(chart: &'a Chart, id: ChoiceId, from: TargetNode) -> Self {
         let (rule, choice) = (&chart[id.0], &chart[id]);
         let (trigger, condition) = match rule.trigger {
             Trigger::HistoryDefault => ("first visit".to_owned(), None),

@@ -1,7 +1,7 @@
 //! The transition table, in the Markdown that rustdoc and GitHub read.
 
 use super::step::{Step, code, embedded, steps};
-use crate::model::{Chart, End, Goal, ROOT, StateId, Trigger};
+use crate::model::{Chart, Goal, ROOT, StateId, TargetNode, Trigger};
 use crate::syntax::unraw;
 
 /// A row for each rule and each arm of a `match`, under the names that the id enum uses.
@@ -13,7 +13,12 @@ pub fn table(chart: &Chart) -> String {
         if let Some(next) = starts(chart, state) {
             let has_rules = chart.initial_rules(state).next().is_some();
             let condition = if has_rules { "*no* `initial` *rule applies*" } else { "" };
-            row([name(chart, End::State(state)), "*start*".to_owned(), condition.to_owned(), next]);
+            row([
+                name(chart, TargetNode::State(state)),
+                "*start*".to_owned(),
+                condition.to_owned(),
+                next,
+            ]);
         }
         for step in steps(chart, state) {
             let trigger = match step.rule.trigger {
@@ -36,7 +41,7 @@ fn starts(chart: &Chart, state: StateId) -> Option<String> {
         true => chart[state].children.clone(),
         false => vec![chart.default_child(state)?],
     };
-    Some(names(chart, children.into_iter().map(End::State)))
+    Some(names(chart, children.into_iter().map(TargetNode::State)))
 }
 
 fn next(chart: &Chart, step: &Step<'_>) -> String {
@@ -44,26 +49,28 @@ fn next(chart: &Chart, step: &Step<'_>) -> String {
         Goal::Stay => "*stays*".to_owned(),
         Goal::Defer => "*stays, and keeps the event*".to_owned(),
         Goal::Previous(_) => "*the previous state*".to_owned(),
-        Goal::Start => format!("*the start of* {}", name(chart, End::State(step.rule.state))),
+        Goal::Start => {
+            format!("*the start of* {}", name(chart, TargetNode::State(step.rule.state)))
+        }
         Goal::Goto(id) => span(format!("goto({})", code(id))),
         Goal::Target(target) => {
             let prefix = if step.reenters() { "*reenter* " } else { "" };
-            format!("{prefix}{}", names(chart, target.ends.iter().copied()))
+            format!("{prefix}{}", names(chart, target.nodes.iter().copied()))
         }
     }
 }
 
-fn names(chart: &Chart, ends: impl Iterator<Item = End>) -> String {
+fn names(chart: &Chart, ends: impl Iterator<Item = TargetNode>) -> String {
     ends.map(|end| name(chart, end)).collect::<Vec<_>>().join(" and ")
 }
 
-fn name(chart: &Chart, end: End) -> String {
+fn name(chart: &Chart, end: TargetNode) -> String {
     match end {
-        End::State(ROOT) => "*the machine*".to_owned(),
-        End::State(state) => span(unraw(&chart[state].id_name)),
-        End::History(history) => {
+        TargetNode::State(ROOT) => "*the machine*".to_owned(),
+        TargetNode::State(state) => span(unraw(&chart[state].id_name)),
+        TargetNode::History(history) => {
             let history = &chart[history];
-            let (name, parent) = (span(unraw(&history.name)), End::State(history.parent));
+            let (name, parent) = (span(unraw(&history.name)), TargetNode::State(history.parent));
             let depth = if history.deep { "deep " } else { "" };
             format!("{name}, *the {depth}history of* {}", self::name(chart, parent))
         }

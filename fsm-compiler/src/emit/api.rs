@@ -5,8 +5,8 @@ use quote::{format_ident, quote};
 
 use super::names::{Names, Part};
 use super::{Emitter, none, option, some};
-use crate::lower::{Cell, EntryPoints, ProcId, ZoneId};
 use crate::model::{Events, Name, ROOT, StateId};
+use crate::program::{Cell, EntryPoints, ProcId, ZoneId};
 
 /// A method that runs the chart's code, and so takes context and may be async or fail.
 struct Operation {
@@ -34,7 +34,7 @@ impl Emitter<'_> {
 
     fn initial(&self) -> Option<TokenStream> {
         let positions =
-            self.program.and_then(|program| program.initial.as_deref()).unwrap_or_default();
+            self.program.and_then(|program| program.constant_start.as_deref()).unwrap_or_default();
         let cell = |cell| {
             let position =
                 positions.iter().find(|state| Cell::Position(self.layout.zone_of(**state)) == cell);
@@ -89,8 +89,8 @@ impl Emitter<'_> {
     pub(super) fn start(&self) -> TokenStream {
         let rt = &self.rt;
         let names = self.chart.arguments(ROOT).iter().map(|data| &self.chart[*data].field.name);
-        match self.run(|entry| Some(entry.create), quote!(Self::), quote!(#(#names,)*)) {
-            Some(_) if self.is_constant => quote!(let machine = Self::INITIAL;),
+        match self.run(|entry| entry.create, quote!(Self::), quote!(#(#names,)*)) {
+            _ if self.is_constant && self.program.is_some() => quote!(let machine = Self::INITIAL;),
             Some(create) => {
                 let begin =
                     self.run(|entry| entry.start, quote!(machine.), TokenStream::new()).into_iter();
@@ -106,7 +106,7 @@ impl Emitter<'_> {
         let effects =
             self.program.and_then(|program| Some(&program[entry(&program.entry)?].effects));
         let ticks = effects.is_some_and(|effects| effects.ticks);
-        let reads_step = effects.is_some_and(|effects| effects.lent.contains_key(&Name::Step));
+        let reads_step = effects.is_some_and(|effects| effects.lent.contains_key(&Name::TimeStep));
         let checks = self.names.step.iter().map(|dt| {
             let length = ticks.then(|| quote!(let step = #rt::step::<Self>(#dt);));
             let checked =
@@ -166,7 +166,7 @@ impl Emitter<'_> {
                 )
             });
         }
-        let dt = chart.clock.as_ref().map(|_| self.lent_param(Name::Step, true));
+        let dt = chart.clock.as_ref().map(|_| self.lent_param(Name::TimeStep, true));
         let doc = "Runs one frame: `when` rules, `update` bodies, `then` rules and timers.";
         operations.push(operation(
             doc,

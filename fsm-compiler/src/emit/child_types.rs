@@ -7,7 +7,7 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use super::Emitter;
 use super::diagnostics::{blaming, placed};
-use crate::Reader;
+use crate::compile::Reader;
 use crate::model::{Embed, StateId};
 use crate::syntax::unraw;
 

@@ -39,7 +39,7 @@ impl Emitter<'_> {
         let events = chart.variants().iter().map(|variant| unraw(&variant.ident));
         let index = if names.is_empty() { quote!(match self {}) } else { quote!(self as usize) };
         let doc = self.documented(&[], || format!("Names one state of [`{label}`], at any depth."));
-        let (derives, parent) = (self.plain_derives(), option(quote!(Self)));
+        let parent = option(quote!(Self));
         let formatter = |name: TokenStream| {
             quote! {
                 #conditions
@@ -54,7 +54,7 @@ impl Emitter<'_> {
         quote! {
             #doc
             #conditions
-            #derives
+            #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
             #vis enum #id { #(#docs #names,)* }
 
             #conditions

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Emitter;
-use crate::lower::{Cell, Op, ProcId};
+use crate::program::{Cell, Op, ProcId};
 
 impl Emitter<'_> {
     /// A statement that panics if the machine was interrupted, for a machine that can be.

@@ -8,7 +8,7 @@ use syn::spanned::Spanned;
 use super::diagnostics::located;
 use super::names::ident;
 use super::{Emitter, option};
-use crate::lower::Subject;
+use crate::model::Subject;
 use crate::model::{Events, Message, StateId};
 
 impl Emitter<'_> {

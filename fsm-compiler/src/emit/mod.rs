@@ -31,10 +31,10 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Attribute, Visibility};
 
-use crate::lower::{Layout, Program};
+use crate::compile::{Compiled, Reader};
 use crate::model::{Chart, ROOT, StateId};
+use crate::program::{Layout, Program};
 use crate::syntax::BothWays;
-use crate::{Compiled, Reader};
 use names::Names;
 
 /// Everything that the parts of the output are written from.
@@ -101,7 +101,7 @@ pub(crate) fn emit(compiled: &Compiled, fsm: &TokenStream, reader: Reader) -> To
         is_constant: compiled
             .program
             .as_ref()
-            .map_or(!Layout::stores(chart, ROOT), |program| program.initial.is_some()),
+            .map_or(!Layout::stores(chart, ROOT), |program| program.constant_start.is_some()),
     };
     if let Some(cause) = doubt {
         return [diagnostics, emitter.stand_in(compiled, cause)].into_iter().collect();

@@ -4,15 +4,15 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use proc_macro2::{Ident, Span};
 
-use crate::lower::{Cell, Layout, Program, Slot};
-use crate::model::{Chart, ROOT, RuleId, StateId, Trigger, snake_case};
+use crate::model::{Chart, ROOT, StateId, snake_case};
+use crate::program::{Cell, Layout, Program, Slot, TimerId};
 use crate::syntax::{is_name, unraw};
 
 /// One thing that a state stores.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Part {
     Data,
-    Timer(RuleId),
+    Timer(TimerId),
     Stopwatch,
     Child,
 }
@@ -151,12 +151,12 @@ impl Names {
             slots.extend(
                 memory
                     .records_child(chart, state)
-                    .then(|| (Slot::Last(state), fields.ident(&format!("last_in_{snake}")))),
+                    .then(|| (Slot::LastChild(state), fields.ident(&format!("last_in_{snake}")))),
             );
             slots.extend(
                 memory
                     .has_way_back(state)
-                    .then(|| (Slot::Back(state), fields.ident(&format!("before_{snake}")))),
+                    .then(|| (Slot::WayBack(state), fields.ident(&format!("before_{snake}")))),
             );
             let is_saved = memory.is_restored(state) && chart[state].arity > 0;
             saved.extend(is_saved.then(|| {
@@ -187,7 +187,7 @@ impl Names {
             off: variants.ident("Inactive"),
             deferred: fields.ident("deferred"),
             marker: fields.ident("marker"),
-            procs: procs.map(|proc| methods.ident(&proc.name)).collect(),
+            procs: procs.map(|proc| methods.ident(&proc.name(chart))).collect(),
             context: chart.context.iter().map(|field| passed_as(&field.name)).collect(),
             step: chart.clock.as_ref().map(|field| passed_as(&field.name)),
             event,
@@ -248,11 +248,8 @@ fn state_names(
         let mut in_variant = Namespace::default();
         let fields = if state == ROOT { &mut *fields } else { &mut in_variant };
         let has_data = state != ROOT && !own.data.is_empty();
-        let timers = chart.timers(state).map(|rule| {
-            (
-                Part::Timer(rule),
-                if matches!(chart[rule].trigger, Trigger::Every(_)) { "every" } else { "after" },
-            )
+        let timers = layout.own_timers(state).map(|timer| {
+            (Part::Timer(timer), if layout[timer].repeats() { "every" } else { "after" })
         });
         let parts = has_data
             .then_some((Part::Data, "data"))

@@ -10,10 +10,11 @@ use quote::{ToTokens, format_ident, quote};
 
 use super::Emitter;
 use super::names::{Names, ident};
-use crate::Reader;
-use crate::lower::Subject;
+use crate::compile::Reader;
+use crate::model::Subject;
 use crate::model::{
-    Choice, Code, End, Ending, Field, Goal, HistoryId, Name, Observer, ROOT, Rule, StateId, Trigger,
+    Choice, Code, Ending, Field, Goal, HistoryId, Name, Observer, ROOT, Rule, StateId, TargetNode,
+    Trigger,
 };
 
 use crate::syntax::unraw;
@@ -50,21 +51,23 @@ impl Outline<'_> {
             name
         };
         // A state whose id has a prefix needs a definition under its own name, as a history does.
-        let own_module = |end: End| match end {
-            End::State(state) if names.states[state.0].id == chart[state].name => None,
-            End::State(state) => Some((format_ident!("state_{}", state.0), &chart[state].name)),
-            End::History(id) => Some((format_ident!("history_{}", id.0), &chart[id].name)),
+        let own_module = |end: TargetNode| match end {
+            TargetNode::State(state) if names.states[state.0].id == chart[state].name => None,
+            TargetNode::State(state) => {
+                Some((format_ident!("state_{}", state.0), &chart[state].name))
+            }
+            TargetNode::History(id) => Some((format_ident!("history_{}", id.0), &chart[id].name)),
         };
-        let histories = (0..chart.histories.len()).map(|id| End::History(HistoryId(id)));
-        let ends = chart.state_ids().skip(1).map(End::State).chain(histories);
+        let histories = (0..chart.histories.len()).map(|id| TargetNode::History(HistoryId(id)));
+        let ends = chart.state_ids().skip(1).map(TargetNode::State).chain(histories);
         let (modules, defined): (Vec<_>, Vec<_>) = ends.clone().filter_map(own_module).unzip();
         let references = chart.references.iter().map(|(end, token)| {
             let owner = own_module(*end).map_or_else(|| names.id.clone(), |(module, _)| module);
-            let name = respanned(chart.end_name(*end), token);
+            let name = respanned(chart.node_name(*end), token);
             quote!(#owner::#name;)
         });
         let signals = chart.signals.iter().map(|signal| &signal.ident);
-        let states = candidates(&chart.unknown_states, ends.map(|end| chart.end_name(end)));
+        let states = candidates(&chart.unknown_states, ends.map(|end| chart.node_name(end)));
         let messages =
             candidates(&chart.unknown_messages, chart.event_names().into_iter().chain(signals));
         quote!({ #(mod #modules { pub struct #defined; })* #(#references)* #states #messages })

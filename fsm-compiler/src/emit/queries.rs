@@ -4,8 +4,8 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::{Emitter, none, option, some};
-use crate::lower::{Cell, LARGE, Slot, Test, ZoneId};
 use crate::model::{ROOT, StateId};
+use crate::program::{Cell, Slot, Test, ZoneId};
 
 impl Emitter<'_> {
     /// `self.legs`
@@ -52,7 +52,7 @@ impl Emitter<'_> {
     /// What an inactive cell holds.
     pub(super) fn blank(&self, cell: Cell) -> TokenStream {
         match cell {
-            Cell::Position(zone) if !self.layout[zone].has_off => {
+            Cell::Position(zone) if !self.layout[zone].can_be_inactive => {
                 self.variant(cell, self.layout[zone].positions[0])
             }
             _ => {
@@ -62,9 +62,8 @@ impl Emitter<'_> {
         }
     }
 
-    /// Each `match` on an enum costs rustc time for all its variants, so a large zone goes by number.
     pub(super) fn is_numbered(&self, zone: ZoneId) -> bool {
-        self.layout[zone].positions.len() > LARGE && !self.layout[zone].has_off
+        self.layout[zone].is_numbered
     }
 
     /// What to match [`position_pattern`](Self::position_pattern) against.
@@ -121,7 +120,7 @@ impl Emitter<'_> {
             positions.iter().map(|state| self.variant_pattern(*state)),
         );
         let values = positions.iter().map(|state| value(*state));
-        let off = self.layout[zone].has_off.then(|| {
+        let off = self.layout[zone].can_be_inactive.then(|| {
             let (off, interrupted) = (self.blank(Cell::Position(zone)), self.interrupted());
             quote!(#off => #interrupted,)
         });
@@ -133,12 +132,12 @@ impl Emitter<'_> {
         let (id, span) = (self.layout.zone_of(state), self.layout.span_of(self.chart, state));
         let zone = &self.layout[id];
         // An inactive zone is off or at its first position, so anything else shows that it is active.
-        let is_proof = zone.has_off || span.start > 0;
+        let is_proof = zone.can_be_inactive || span.start > 0;
         let mut tests = self.chart[zone.owner]
             .parent
             .filter(|_| !is_proof)
             .map_or_else(Vec::new, |parent| self.activity(parent));
-        if zone.has_off || span.len() < zone.positions.len() {
+        if zone.can_be_inactive || span.len() < zone.positions.len() {
             let cell = self.scrutinee(id);
             let pattern = self.position_pattern(state);
             tests.push(quote!(::core::matches!(#cell, #pattern)));
@@ -198,7 +197,7 @@ impl Emitter<'_> {
         if !self.chart.can_finish(ROOT) {
             return quote!(false);
         }
-        self.test_with(&crate::lower::is_done(self.chart, ROOT), &mut |_| TokenStream::new())
+        self.test_with(&crate::program::is_done(self.chart, ROOT), &mut |_| TokenStream::new())
     }
 
     /// The id of an active zone's position.
@@ -281,7 +280,7 @@ impl Emitter<'_> {
                 quote!(#[inline] fn #method(&self) -> #id { #value })
             });
         let ways_back = self.names.slots.iter().filter_map(|(slot, field)| {
-            let Slot::Back(state) = slot else { return None };
+            let Slot::WayBack(state) = slot else { return None };
             let state = self.id_of(*state);
             Some(quote!(#state => self.#field))
         });

@@ -12,7 +12,7 @@ use syn::Generics;
 use super::messages::field_types;
 use super::names::ident;
 use super::{Emitter, diagnostics};
-use crate::Compiled;
+use crate::compile::Compiled;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::model::{Events, Message, ROOT};
 use crate::syntax::unraw;

@@ -7,8 +7,8 @@ use syn::Visibility;
 use super::names::Part;
 use super::saving::is_serde;
 use super::{Emitter, none, option};
-use crate::lower::Cell;
 use crate::model::{DataId, ROOT, StateId};
+use crate::program::Cell;
 
 impl Emitter<'_> {
     pub(super) fn machine(&self) -> TokenStream {
@@ -189,15 +189,18 @@ impl Emitter<'_> {
             let name = &self.names.states[state.0].variant;
             quote!(#name #({ #fields })*)
         });
-        let has_off = !matches!(cell, Cell::Position(zone) if !self.layout[zone].has_off);
-        let (off, (_, name)) = (has_off.then_some(&self.names.off), &self.names.cells[&cell]);
+        let can_be_inactive =
+            !matches!(cell, Cell::Position(zone) if !self.layout[zone].can_be_inactive);
+        let (off, (_, name)) =
+            (can_be_inactive.then_some(&self.names.off), &self.names.cells[&cell]);
         let generics = self.generics_for(|| {
             occupants.iter().map(|state| self.part_fields(*state)).collect::<TokenStream>()
         });
         let (conditions, derives, bounds) =
             (self.conditions(), self.storage_derives(), &generics.where_clause);
-        // A wrapped position is read by value, so it is `Copy` like the views.
-        let derives = if self.is_wrapped(cell) {
+        // A position that is wrapped or cast to a number is read by value, so it must be `Copy`.
+        let is_numbered = matches!(cell, Cell::Position(zone) if self.is_numbered(zone));
+        let derives = if self.is_wrapped(cell) || is_numbered {
             let plain = self.plain_derives();
             Some(quote!(#plain #[derive(Debug)]))
         } else {

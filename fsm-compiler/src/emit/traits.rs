@@ -5,8 +5,8 @@ use quote::{ToTokens, quote, quote_spanned};
 
 use super::diagnostics::{blaming, placed};
 use super::{Emitter, none, option, some};
-use crate::lower::{EntryPoints, ProcId};
 use crate::model::ROOT;
+use crate::program::{EntryPoints, ProcId};
 use crate::syntax::name_anonymous_types;
 
 impl Emitter<'_> {

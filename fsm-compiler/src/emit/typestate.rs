@@ -11,8 +11,8 @@ use syn::Fields;
 
 use super::Emitter;
 use super::names::{Part, ident};
-use crate::lower::{Cell, ZoneId};
 use crate::model::{Name, ROOT, StateId, snake_case};
+use crate::program::{Cell, ZoneId};
 use crate::syntax::unraw;
 use crate::verify::Successors;
 
@@ -34,7 +34,7 @@ impl Emitter<'_> {
             return TokenStream::new();
         }
         let is_bare = chart.generics.params.is_empty()
-            && !chart.state_ids().any(|state| crate::lower::Layout::stores(chart, state))
+            && !chart.state_ids().any(|state| crate::program::Layout::stores(chart, state))
             && self.names.slots.is_empty()
             && !layout.has_defer;
         let views = Views { e: self, successors, machine: self.generic(chart.name()), is_bare };
@@ -300,7 +300,7 @@ impl Views<'_> {
         let e = self.e;
         let (field, _) = e.names.cells.get(&POSITION).filter(|_| !self.is_bare)?;
         let (rt, label, position) = (&e.rt, &e.label, e.position_pattern(leaf));
-        Some(match e.layout.zones[0].has_off {
+        Some(match e.layout.zones[0].can_be_inactive {
             true => quote!(let #position = machine.#field else { #rt::unforeseen(#label) };),
             false => {
                 let position = e.wrapped(POSITION, e.variant(POSITION, leaf));

@@ -6,8 +6,8 @@ use syn::Fields;
 
 use super::Emitter;
 use super::diagnostics::blaming;
-use crate::Reader;
-use crate::lower::Subject;
+use crate::compile::Reader;
+use crate::model::Subject;
 use crate::model::{Code, ErrorMatcher, Helper, Matcher, Message, Rule, Trigger};
 use crate::syntax::{self, Alternative, Piece, Shape, type_path};
 

@@ -4,8 +4,8 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
 use super::Emitter;
-use crate::lower::{Cell, ZoneId};
 use crate::model::{ROOT, StateId};
+use crate::program::{Cell, ZoneId};
 
 impl Emitter<'_> {
     pub(super) fn views(&self) -> TokenStream {

@@ -35,7 +35,7 @@ fn left_states(chart: &Chart) -> Vec<bool> {
     let mut is_left = vec![false; chart.states.len()];
     let mut is_emptied = is_left.clone();
     for rule in &chart.rules {
-        for unit in rule.choices.iter().flat_map(|choice| &choice.units) {
+        for unit in rule.choices.iter().flat_map(|choice| &choice.scopes) {
             if !chart.leaves(&[*unit], rule.state) {
                 is_emptied[unit.state().0] = true;
                 continue;

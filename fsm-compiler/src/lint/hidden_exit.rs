@@ -2,7 +2,9 @@
 
 use super::exclusive::{are_exclusive, is_false_in};
 use super::{Item, Linter};
-use crate::model::{Chart, Choice, End, Goal, Kind, Lint, ROOT, Rule, RuleId, StateId, Trigger};
+use crate::model::{
+    Chart, Choice, Goal, Kind, Lint, ROOT, Rule, RuleId, StateId, TargetNode, Trigger,
+};
 
 impl Linter<'_> {
     pub(super) fn hidden_exits(&mut self) {
@@ -47,20 +49,20 @@ impl Linter<'_> {
 
 /// Whether a choice leaves the state, or goes to a final.
 fn is_exit(chart: &Chart, state: StateId, choice: &Choice) -> bool {
-    let is_final = |end: &End| end.state().is_some_and(|end| chart[end].kind == Kind::Final);
+    let is_final = |end: &TargetNode| end.state().is_some_and(|end| chart[end].kind == Kind::Final);
     match &choice.goal {
         Goal::Target(target) => target
-            .ends
+            .nodes
             .iter()
             .any(|end| is_final(end) || !chart.encloses(state, chart.anchor(*end))),
-        _ => chart.leaves(&choice.units, state),
+        _ => chart.leaves(&choice.scopes, state),
     }
 }
 
 /// Whether a rule can go to a substate, and then go on being true there.
 fn keeps_hiding(chart: &Chart, rule: &Rule) -> bool {
     let can_last = |inner: StateId| {
-        let parent = chart.parent_of(End::State(inner));
+        let parent = chart.parent_of(TargetNode::State(inner));
         let ends_the_state = chart[inner].kind == Kind::Final
             && parent == rule.state
             && (parent == ROOT || chart.is_awaited(parent));
@@ -69,7 +71,7 @@ fn keeps_hiding(chart: &Chart, rule: &Rule) -> bool {
             && !is_false_in(chart, rule.condition.as_ref(), inner)
     };
     rule.choices.iter().any(|choice| match &choice.goal {
-        Goal::Target(target) => target.ends.iter().all(|end| can_last(chart.anchor(*end))),
+        Goal::Target(target) => target.nodes.iter().all(|end| can_last(chart.anchor(*end))),
         Goal::Goto(_) => chart.goto_targets(rule.state).any(can_last),
         Goal::Stay | Goal::Defer | Goal::Previous(_) | Goal::Start => false,
     })

@@ -15,8 +15,8 @@ mod unused_event;
 pub(crate) use unhandled::Coverage;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Severity, Site};
-use crate::lower::Program;
 use crate::model::{Chart, Level, Lint, Rule, RuleId, StateId, Trigger};
+use crate::program::Program;
 
 /// Returns what only rustc can decide.
 pub(crate) fn check(

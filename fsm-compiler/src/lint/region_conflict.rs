@@ -49,13 +49,13 @@ impl Linter<'_> {
 /// The rules that stay in an earlier region of those that `leaver` leaves, and can share its step.
 fn rivals<'a>(chart: &'a Chart, leaver: &'a Rule) -> impl Iterator<Item = RuleId> {
     let is_left =
-        |region: &StateId| leaver.choices.iter().any(|it| chart.leaves(&it.units, *region));
+        |region: &StateId| leaver.choices.iter().any(|it| chart.leaves(&it.scopes, *region));
     let forks = chart.lineage(leaver.state).skip(1).filter(|outer| chart.is_parallel(*outer));
     let regions = forks.flat_map(|fork| chart[fork].children.iter().copied());
     let earlier = regions.filter(|region| chart[*region].end <= leaver.state).filter(is_left);
     earlier.flat_map(move |region| {
         let stays_inside = move |choice: &Choice| {
-            choice.has_target() && choice.units.iter().all(|it| chart.contains(region, it.state()))
+            choice.has_target() && choice.scopes.iter().all(|it| chart.contains(region, it.state()))
         };
         let rules = chart.subtree(region).flat_map(|state| chart.rules_of(state));
         rules

@@ -44,7 +44,7 @@ impl Linter<'_> {
         let (id, _) = rules.find(|(_, rule)| {
             matches!(rule.trigger, Trigger::When)
                 && rule.is_unconditional()
-                && chart.leaves(&rule.choices[0].units, rule.state)
+                && chart.leaves(&rule.choices[0].scopes, rule.state)
                 && rule.choices.iter().all(|choice| choice.has_target())
         })?;
         Some(id)

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use super::{Item, Linter};
 use crate::diagnostic::one_of;
-use crate::model::{End, Kind, Level, Lint, Matcher, Message, ROOT, StateId};
+use crate::model::{Kind, Level, Lint, Matcher, Message, ROOT, StateId, TargetNode};
 use crate::syntax::spell;
 
 /// Patterns that must cover every event between them.
@@ -49,7 +49,7 @@ impl<'a> Linter<'a> {
     /// A final does not count if reaching it ends the machine, or a `done` rule moves on.
     fn can_get_events(&self, leaf: StateId) -> bool {
         let chart = self.chart;
-        let mut completed = chart.completed_by(chart.parent_of(End::State(leaf)));
+        let mut completed = chart.completed_by(chart.parent_of(TargetNode::State(leaf)));
         let moves_on = chart[leaf].kind == Kind::Final
             && completed.any(|outer| outer == ROOT || chart.awaits_done(outer));
         self.exits[leaf.0].is_none() && !moves_on

@@ -1,8 +1,8 @@
 //! `unreachable_state`: walks the lowered program once, taking every branch whose state can be active.
 
 use super::{Item, Linter};
-use crate::lower::{Op, Ops, Program, Test};
 use crate::model::{Chart, Lint, ROOT, StateId};
+use crate::program::{Op, Ops, Program};
 
 impl Linter<'_> {
     pub(super) fn unreachable_states(&mut self) {
@@ -53,20 +53,7 @@ struct Walk<'a> {
 impl<'a> Walk<'a> {
     fn op(&mut self, op: &'a Op) {
         let chart = self.chart;
-        if let Op::Call(proc)
-        | Op::Delegate(proc)
-        | Op::Dispatch(proc)
-        | Op::Enter(proc, _)
-        | Op::NextKept(proc, _)
-        | Op::If(Test::Call(proc), _) = op
-        {
-            self.call(proc.0);
-        }
-        if let Op::If(Test::Not(test), _) = op
-            && let Test::Call(proc) = **test
-        {
-            self.call(proc.0);
-        }
+        op.callees().into_iter().for_each(|proc| self.call(proc.0));
         match op {
             Op::SetPosition(state) | Op::Store(state) => self.enter(*state),
             Op::Switch(_, arms) => arms.iter().for_each(|(state, ops)| self.after(*state, ops)),
@@ -74,10 +61,10 @@ impl<'a> Walk<'a> {
                 arms.iter().for_each(|(state, ops)| self.after(*state, ops));
                 self.open.push(otherwise);
             }
-            Op::Try(arms) => {
+            Op::TryRules(arms) => {
                 arms.iter().for_each(|(rule, ops)| self.after(chart[*rule].state, ops))
             }
-            Op::Picked(_, arms) => {
+            Op::RunStaged(_, _, arms) => {
                 arms.iter().for_each(|(choice, ops)| self.after(chart[choice.0].state, ops));
             }
             _ => self.open.extend(op.branches()),

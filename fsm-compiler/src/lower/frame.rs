@@ -1,154 +1,136 @@
-//! The phases of `update`: poll, act and then.
+//! The first three phases of `update`: poll, act and then.
 
-use super::lowering::{Lowering, labelled, when};
-use super::select::Cause;
-use super::timers::if_due;
-use super::{
-    BodyKind, ChildCommand, Flag, Label, Op, Ops, Outcome, ProcId, Signature, Test, Value,
+use super::builder::{Lowering, calls, labelled, only_if};
+use crate::model::{Cause, ChoiceId, Goal, ROOT, StateId, Trigger};
+use crate::program::{
+    BodyKind, ChildCommand, Flag, Label, Op, Ops, Outcome, Poll, PollId, ProcId, Purpose,
+    Signature, Test, Value, any,
 };
-use crate::model::{ChoiceId, Goal, ROOT, StateId, Trigger};
 
-/// Ends a pass of the poll, so that the machine settles and another begins.
-const AGAIN: Op = Op::Return(Value::Picked(Outcome::Handled));
+/// Ends a round of the poll because the active states may have changed. The machine settles, and
+/// the next round goes through the states that are active then.
+const POLL_AGAIN: Op = Op::Return(Value::Picked(Outcome::Handled));
 
 impl Lowering<'_> {
-    pub fn frame(
-        &mut self,
-        poll: Option<ProcId>,
-        act: Option<ProcId>,
-        then: Option<ProcId>,
-        fire_all: Option<ProcId>,
-    ) -> Ops {
-        let mut ops: Ops = poll.map(Op::Call).into_iter().collect();
-        let rest = [act.map(Op::Call), then.map(Op::Call), fire_all.map(if_due)];
-        if poll.is_some() && rest.iter().any(Option::is_some) {
-            ops.extend(self.unless_finished(Op::Return(Value::Missed)));
-        }
-        ops.extend(rest.into_iter().flatten());
-        ops
-    }
-
     pub fn poll(&mut self) -> Option<ProcId> {
-        let pass = self.walk("poll", Signature::Picks, ROOT, &mut Self::poll_state);
-        let pass = self.phase("poll", Signature::Picks, pass)?;
-        let mut round = self.settle_after(&[Op::Call(pass)]);
-        round.extend(self.unless_finished(Op::Break(Label::Loop)));
-        round.push(Op::If(!Test::Call(pass), vec![Op::Break(Label::Loop)]));
-        // Most frames end after the first pass, which stands apart so that its marks fold away.
-        self.phase(
-            "poll_all",
-            Signature::Plain,
-            vec![Op::If(Test::Call(pass), vec![Op::Loop(round)])],
-        )
+        let round = self.each_active_state(ROOT, &mut Self::poll_state);
+        let round = self.machine_proc(Purpose::Poll, Signature::Picks, round)?;
+        let mut repeat = self.settle_after(&[Op::Call(round)]);
+        repeat.extend(self.if_finished(Op::Break(Label::Loop)));
+        repeat.push(Op::If(!Test::Call(round), vec![Op::Break(Label::Loop)]));
+        // The first round stands before the loop. There LLVM sees that nothing has been polled
+        // yet, and removes the checks from the only round that most frames have.
+        let ops = vec![Op::If(Test::Call(round), vec![Op::Loop(repeat)])];
+        self.machine_proc(Purpose::PollAll, Signature::Plain, ops)
     }
 
-    fn once_a_frame(&mut self, ops: Ops) -> Op {
-        self.polled += 1;
-        Op::If(Test::FirstPoll(self.polled - 1), ops)
+    fn once_a_frame(&mut self, poll: Poll, ops: Ops) -> Op {
+        self.polls.push(poll);
+        Op::If(Test::FirstPoll(PollId(self.polls.len() - 1)), ops)
     }
 
     fn poll_state(&mut self, state: StateId) -> Ops {
-        let chart = self.chart;
-        let whens = chart
-            .rules_of(state)
-            .filter(|(_, rule)| matches!(rule.trigger, Trigger::When | Trigger::While(_)));
-        let mut has_settled = false;
-        let arms = whens
-            .map(|(id, _)| self.arm(id, |this, choice| this.when_holds(choice, &mut has_settled)))
-            .collect();
-        let mut list = self.in_turn(arms);
-        for (id, rule) in chart.rules_of(state) {
-            if let Trigger::LetGo(child) = rule.trigger {
-                list.push(Op::If(
-                    Test::Active(child),
-                    [self.run(ChoiceId(id, 0)), vec![AGAIN]].concat(),
-                ));
-            }
-        }
         let mut ops = Ops::new();
-        if !list.is_empty() {
-            // Settling may have changed any state, so the pass starts over.
-            let again = when(has_settled, || Op::If(Test::Flag(Flag::Settled), vec![AGAIN]));
-            let list = [labelled(Label::State(state), list), again].concat();
-            ops.push(self.once_a_frame(list));
+        let rules = self.polled_rules(state);
+        if !rules.is_empty() {
+            ops.push(self.once_a_frame(Poll::Rules(state), rules));
         }
-        if chart[state].embed.is_some() {
+        if self.chart[state].embed.is_some() {
             let mut child = vec![Op::Child(state, ChildCommand::Poll, self.announce_done(state))];
-            child.extend(when(
-                self.has_always || self.effects(&child).unsettles || chart.can_finish(ROOT),
-                || AGAIN,
-            ));
-            ops.push(self.once_a_frame(child));
+            // The host cannot tell whether a rule ran inside, so it assumes that one did.
+            let may_react = self.has_always || self.effects(&child).unsettles;
+            child.extend(only_if(may_react || self.chart.can_finish(ROOT), || POLL_AGAIN));
+            ops.push(self.once_a_frame(Poll::Child(state), child));
         }
         ops
     }
 
-    fn when_holds(&mut self, choice: ChoiceId, has_settled: &mut bool) -> Ops {
-        let (chart, state) = (self.chart, self.chart[choice.0].state);
-        let run = self.run(choice);
-        let hide_the_rest = |test| Op::If(test, vec![Op::Break(Label::State(state))]);
-        let unless_there = match &chart[choice].goal {
-            Goal::Stay => {
-                let mut settle = self.settle_after(&run);
-                if !settle.is_empty() {
-                    *has_settled = true;
-                    settle.push(Op::Set(Flag::Settled, true));
-                    settle.extend(self.unless_finished(AGAIN));
-                    settle
-                        .extend(when(state != ROOT, || Op::If(!Test::Active(state), vec![AGAIN])));
-                }
-                return [run, settle].concat();
-            }
-            Goal::Target(target)
-                if target.ends.iter().all(|end| chart.encloses(state, chart.anchor(*end))) =>
-            {
-                Some(hide_the_rest(Test::All(
-                    target.ends.iter().map(|end| Test::Active(chart.anchor(*end))).collect(),
-                )))
-            }
-            Goal::Goto(_) => Some(Op::Goto(
-                choice,
-                chart
-                    .goto_targets(state)
-                    .map(|child| (child, vec![hide_the_rest(Test::Active(child))]))
-                    .collect(),
-            )),
-            _ => None,
-        };
-        unless_there.into_iter().chain(run).chain([AGAIN]).collect()
-    }
-
-    pub fn act_phase(&mut self) -> Option<ProcId> {
-        // Only a state's own code can read its clocks, so they can advance right after its body.
-        let ops = self.walk("act", Signature::Plain, ROOT, &mut |this, state| {
-            let mut ops =
-                when(this.chart[state].update.is_some(), || Op::Body(state, BodyKind::Update));
-            ops.extend(this.tick_state(state, ChildCommand::Act));
-            ops
-        });
-        self.phase("act", Signature::Plain, ops)
-    }
-
-    pub fn then(&mut self) -> Option<ProcId> {
+    /// A state's `when` and `while` rules. A `while` lets go only if none of them takes over.
+    fn polled_rules(&mut self, state: StateId) -> Ops {
         let chart = self.chart;
-        let then = self.step(Cause::Then);
-        let bodies = chart
-            .state_ids()
-            .filter(|state| chart[*state].update.is_some())
-            .map(|state| Op::Body(state, BodyKind::Update));
-        let before: Ops = bodies.chain(then.map(Op::Call)).collect();
-        let settle = self.settle_after(&before);
-        match then {
-            Some(then) if settle.is_empty() => Some(then),
-            Some(then) => {
-                let picked = Op::If(Test::Call(then), vec![Op::Note(Outcome::Handled)]);
-                self.phase(
-                    "finish_frame",
-                    Signature::Picks,
-                    [vec![picked], settle, vec![Op::Return(Value::Noted)]].concat(),
-                )
+        let mut arms = Vec::new();
+        for (id, rule) in chart.rules_of(state) {
+            if matches!(rule.trigger, Trigger::When | Trigger::While(_)) {
+                arms.push(self.rule_arm(id, Self::condition_holds));
             }
-            None => self.phase("finish_frame", Signature::Picks, settle),
         }
+        let mut ops = self.try_in_order(arms);
+        for (id, rule) in chart.rules_of(state) {
+            if let Trigger::LetGo(child) = rule.trigger {
+                let let_go = [self.run(ChoiceId(id, 0)), vec![POLL_AGAIN]].concat();
+                ops.push(Op::If(Test::Active(child), let_go));
+            }
+        }
+        let may_settle = any(&ops, |op| *op == Op::SetFlag(Flag::Settled));
+        let mut ops = labelled(Label::State(state), ops);
+        ops.extend(only_if(may_settle, || Op::If(Test::Flag(Flag::Settled), vec![POLL_AGAIN])));
+        ops
+    }
+
+    /// What a `when` or a `while` does if its condition holds.
+    fn condition_holds(&mut self, choice: ChoiceId) -> Ops {
+        let run = self.run(choice);
+        if self.chart[choice].has_target() {
+            return [self.hide_later_rules_if_there(choice), run, vec![POLL_AGAIN]].concat();
+        }
+        // The state's next rule is tried after this one, provided that the state is still active.
+        let state = self.chart[choice.0].state;
+        let mut settle = self.settle_after(&run);
+        if !settle.is_empty() {
+            settle.push(Op::SetFlag(Flag::Settled));
+            settle.extend(self.if_finished(POLL_AGAIN));
+            settle
+                .extend(only_if(state != ROOT, || Op::If(!Test::Active(state), vec![POLL_AGAIN])));
+        }
+        [run, settle].concat()
+    }
+
+    /// A rule whose targets are inside its state and already active does nothing, and ends the list.
+    fn hide_later_rules_if_there(&self, choice: ChoiceId) -> Ops {
+        let chart = self.chart;
+        let state = chart[choice.0].state;
+        let end_list_if = |test| Op::If(test, vec![Op::Break(Label::State(state))]);
+        match &chart[choice].goal {
+            Goal::Target(target) => {
+                let targets = || target.nodes.iter().map(|node| chart.anchor(*node));
+                only_if(targets().all(|target| chart.encloses(state, target)), || {
+                    end_list_if(Test::All(targets().map(Test::Active).collect()))
+                })
+            }
+            Goal::Goto(_) => {
+                let children = chart.goto_targets(state);
+                let arms = children.map(|child| (child, vec![end_list_if(Test::Active(child))]));
+                vec![Op::Goto(choice, arms.collect())]
+            }
+            Goal::Stay | Goal::Defer | Goal::Previous(_) | Goal::Start => Ops::new(),
+        }
+    }
+
+    pub fn act(&mut self) -> Option<ProcId> {
+        // Only a state's own code can read its clocks, so they can advance right after its body.
+        let ops = self.each_active_state(ROOT, &mut |this, state| {
+            [this.update_body(state), this.tick_state(state, ChildCommand::Act)].concat()
+        });
+        self.machine_proc(Purpose::Act, Signature::Plain, ops)
+    }
+
+    fn update_body(&self, state: StateId) -> Ops {
+        only_if(self.chart[state].update.is_some(), || Op::Body(state, BodyKind::Update))
+    }
+
+    /// Runs `then` rules, and settles what they and the `update` bodies have raised.
+    pub fn then(&mut self) -> Option<ProcId> {
+        let then = self.microstep(Cause::Then);
+        let bodies = self.chart.state_ids().flat_map(|state| self.update_body(state));
+        let settle = self.settle_after(&bodies.chain(calls(then)).collect::<Ops>());
+        let ops = match then {
+            Some(then) if settle.is_empty() => return Some(then),
+            Some(then) => {
+                let pick = Op::If(Test::Call(then), vec![Op::NoteOutcome(Outcome::Handled)]);
+                [vec![pick], settle, vec![Op::Return(Value::Noted)]].concat()
+            }
+            None => settle,
+        };
+        self.machine_proc(Purpose::FinishFrame, Signature::Picks, ops)
     }
 }

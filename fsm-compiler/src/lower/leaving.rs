@@ -1,24 +1,35 @@
-//! Leaving states: their `exit` bodies, what is remembered of them, and dropping what they store.
-//!
-//! Each walk is straight-line code along the path to `known`, a state that the rule knows to be
-//! active, and asks the machine only about the rest.
+//! Leaving states: their `exit` bodies, and dropping what they store.
 
-use super::lowering::{Lowering, when};
-use super::{BodyKind, Cell, ChildCommand, Observed, Op, Ops, Slot};
-use crate::model::{ChoiceId, End, ROOT, StateId, Unit};
+use super::builder::{Lowering, only_if};
+use crate::model::{ROOT, StateId, TransitionScope};
+use crate::program::{BodyKind, Cell, ChildCommand, Observed, Op, Ops, Purpose, ZoneId};
 
 /// How one rule goes through the states that it leaves.
 #[derive(Clone, Copy)]
-pub struct Walk {
+pub struct Departure {
+    /// A state that is certain to be active. The way to it is straight-line code, and the machine
+    /// is asked only about the rest.
     pub known: StateId,
-    /// Keeps the walk out of procedures, which borrow the whole machine, so that what a condition
-    /// has bound can stay borrowed.
-    pub inline: bool,
+    pub sharing: Sharing,
+}
+
+/// Whether a rule may call the procedures that it has in common with others.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sharing {
+    Shared,
+    /// A procedure takes the whole machine by `&mut`, which Rust forbids while a part is borrowed.
+    SpelledOut,
+}
+
+impl Departure {
+    pub fn sharing_from(known: StateId) -> Self {
+        Self { known, sharing: Sharing::Shared }
+    }
 }
 
 impl Lowering<'_> {
-    /// As [`each_active_child`](Self::each_active_child), using what is known.
-    fn active_children(
+    /// As [`each_active_child`](Self::each_active_child), without asking for what is known.
+    pub fn each_child_left(
         &mut self,
         state: StateId,
         known: StateId,
@@ -30,155 +41,89 @@ impl Lowering<'_> {
         }
     }
 
-    /// What `lower` gives for the inside of a state: spelled out, or else shared by all rules.
-    fn walk_inside(
+    /// What `lower` gives for the inside of a state. On the way to the known state that is spelled
+    /// out, and elsewhere all rules share one procedure.
+    pub fn leave_inside(
         &mut self,
-        verb: &'static str,
+        purpose: Purpose,
         state: StateId,
-        walk: Walk,
-        lower: impl FnOnce(&mut Self, Walk) -> Ops,
+        departure: Departure,
+        lower: impl FnOnce(&mut Self, Departure) -> Ops,
     ) -> Ops {
-        // Spelled out, a way through regions would grow with their number times the rules'.
-        if walk.inline || (self.chart.encloses(state, walk.known) && !self.chart.is_parallel(state))
-        {
-            lower(self, walk)
-        } else {
-            self.shared(verb, state, |this| lower(this, Walk { known: state, inline: false }))
+        // Spelling out a way through regions would cost their number times the number of rules.
+        let is_on_the_way =
+            self.chart.encloses(state, departure.known) && !self.chart.is_parallel(state);
+        if is_on_the_way || departure.sharing == Sharing::SpelledOut {
+            return lower(self, departure);
+        }
+        self.call_shared(purpose, state, |this| lower(this, Departure::sharing_from(state)))
+    }
+
+    pub fn exit_scope(&mut self, scope: TransitionScope, departure: Departure) -> Ops {
+        match scope {
+            TransitionScope::Inside(state) => self.exit_inside(state, departure),
+            TransitionScope::Region(region) => self.exit(region, departure),
         }
     }
 
-    pub fn exit_unit(&mut self, unit: Unit, walk: Walk) -> Ops {
-        match unit {
-            Unit::Inside(state) => self.exit_inside(state, walk),
-            Unit::Region(region) => self.exit(region, walk),
-        }
-    }
-
-    pub fn exit(&mut self, state: StateId, walk: Walk) -> Ops {
+    pub fn exit(&mut self, state: StateId, departure: Departure) -> Ops {
         let own = &self.chart[state];
-        let mut ops = self.exit_inside(state, walk);
-        ops.extend(own.embed.iter().map(|_| Op::Child(state, ChildCommand::Stop, Ops::new())));
+        let mut ops = self.exit_inside(state, departure);
+        ops.extend(only_if(own.embed.is_some(), || {
+            Op::Child(state, ChildCommand::Stop, Ops::new())
+        }));
         if state != ROOT {
             ops.extend(self.observe(Observed::Exit(state)));
         }
-        ops.extend(own.exit.iter().map(|_| Op::Body(state, BodyKind::Exit)));
+        ops.extend(only_if(own.exit.is_some(), || Op::Body(state, BodyKind::Exit)));
         ops
     }
 
-    fn exit_inside(&mut self, state: StateId, walk: Walk) -> Ops {
-        self.walk_inside("exit_inside", state, walk, |this, walk| {
+    fn exit_inside(&mut self, state: StateId, departure: Departure) -> Ops {
+        self.leave_inside(Purpose::ExitInside, state, departure, |this, departure| {
             if this.chart.is_parallel(state) {
                 let regions = this.chart[state].children.iter().rev();
-                regions.flat_map(|region| this.exit(*region, walk)).collect()
+                regions.flat_map(|region| this.exit(*region, departure)).collect()
             } else {
-                this.active_children(state, walk.known, |this, child| this.exit(child, walk))
+                this.each_child_left(state, departure.known, |this, child| {
+                    this.exit(child, departure)
+                })
             }
         })
     }
 
-    /// Records what the histories among the states left will need, and sets ways back.
-    pub fn remember(&mut self, choice: ChoiceId, walk: Walk) -> Ops {
-        let (chart, memory) = (self.chart, &self.layout.memory);
-        let mut ops = Ops::new();
-        for unit in chart[choice].units.iter().filter(|_| !chart.histories.is_empty()) {
-            ops.extend(match *unit {
-                Unit::Inside(state) => self.remember_histories_inside(state, walk),
-                Unit::Region(region) => self.remember_state(region, walk, false),
+    /// Drops what the states of a scope store, innermost first.
+    pub fn release(&mut self, scope: TransitionScope, known: StateId) -> Ops {
+        let chart = self.chart;
+        let layout = self.layout;
+        let top = scope.state();
+        let zone = layout.zone_of(top);
+        let known = if chart.contains(top, known) { known } else { top };
+        let path: Vec<_> = chart.lineage(known).take_while(|it| chart.contains(top, *it)).collect();
+        // Anything inside this state may be active. Outside it, only the path is.
+        let uncertain = path.iter().copied().rfind(|it| chart.is_parallel(*it)).unwrap_or(known);
+
+        let mut ops = self.call_shared(Purpose::ReleaseRegions, uncertain, |this| {
+            layout.zones_within(chart, uncertain).rev().flat_map(|zone| this.clear(zone)).collect()
+        });
+        ops.extend(only_if(layout[zone].can_be_inactive, || Op::Clear(Cell::Position(zone))));
+        for (depth, occupants) in layout[zone].inner.iter().enumerate().rev() {
+            let cell = Cell::Inner(zone, depth);
+            let holds_path_state = path.iter().any(|state| {
+                layout.cell_of(*state) == Some(cell) && chart.leaves(&[scope], *state)
             });
-        }
-        for state in memory.interrupters(chart, choice) {
-            let parent = chart.parent_of(End::State(state));
-            let lower = |this: &mut Self| {
-                this.active_children(parent, walk.known, |this, from| {
-                    let mut ops = Ops::new();
-                    if from != state && memory.is_returned_to(from) {
-                        ops.extend(when(chart[from].arity > 0, || Op::SaveArguments(from)));
-                        ops.extend(this.remember_state(from, walk, true));
-                    }
-                    ops.extend(when(from != state, || Op::Link { state, from }));
-                    ops
-                })
-            };
-            ops.extend(if chart.encloses(parent, walk.known) {
-                lower(self)
-            } else {
-                self.shared("interrupt_with", state, lower)
-            });
+            let next_occupant = occupants.get(occupants.partition_point(|it| *it <= uncertain));
+            let holds_inner_state = next_occupant.is_some_and(|it| chart.contains(uncertain, *it));
+            ops.extend(only_if(holds_path_state || holds_inner_state, || Op::Clear(cell)));
         }
         ops
     }
 
-    fn remember_histories_inside(&mut self, state: StateId, walk: Walk) -> Ops {
-        self.walk_inside("remember_inside", state, walk, |this, walk| {
-            this.active_children(state, walk.known, |this, child| {
-                this.remember_state(child, walk, false)
-            })
-        })
-    }
-
-    /// `deep` records all levels inside it; otherwise only what histories ask for.
-    fn remember_state(&mut self, state: StateId, walk: Walk, deep: bool) -> Ops {
-        let chart = self.chart;
-        if !deep && chart[state].histories.is_empty() {
-            return self.remember_histories_inside(state, walk);
-        }
-        // A shallow history shares its record with whatever restores all levels, so it keeps that whole.
-        let deep = deep || self.layout.memory.is_restored_inside(state);
-        let records = self.layout.memory.records_child(chart, state);
-        let verb = if deep { "remember_all_of" } else { "remember" };
-        self.walk_inside(verb, state, walk, |this, walk| {
-            let mut ops = when(records && chart.is_parallel(state), || {
-                Op::Record(Slot::Last(state), Some(state))
-            });
-            ops.extend(this.active_children(state, walk.known, |this, child| {
-                let mut ops = when(records && !chart.is_parallel(state), || {
-                    Op::Record(Slot::Last(state), Some(child))
-                });
-                ops.extend(when(chart[child].arity > 0, || Op::SaveArguments(child)));
-                ops.extend(this.remember_state(child, walk, deep));
-                ops
-            }));
-            ops
-        })
-    }
-
-    /// Drops what the states of a unit store, innermost first.
-    pub fn release(&mut self, unit: Unit, known: StateId) -> Ops {
-        let (chart, layout, state) = (self.chart, self.layout, unit.state());
-        let zone = layout.zone_of(state);
-        // Nothing beside the path to the known state can be active, unless the path crosses regions.
-        let known = if chart.contains(state, known) { known } else { state };
-        let path: Vec<_> =
-            chart.lineage(known).take_while(|outer| chart.contains(state, *outer)).collect();
-        let widest = path.iter().copied().rfind(|outer| chart.is_parallel(*outer)).unwrap_or(known);
-        let mut ops = self.shared("release_regions_of", widest, |_| {
-            layout
-                .zones_within(chart, widest)
-                .rev()
-                .flat_map(|zone| {
-                    let inner = (0..layout[zone].inner.len())
-                        .rev()
-                        .map(move |depth| Cell::Inner(zone, depth));
-                    layout[zone]
-                        .is_stored()
-                        .then_some(Cell::Position(zone))
-                        .into_iter()
-                        .chain(inner)
-                })
-                .map(Op::Clear)
-                .collect()
-        });
-        ops.extend(when(layout[zone].has_off, || Op::Clear(Cell::Position(zone))));
-        for (depth, occupants) in layout[zone].inner.iter().enumerate().rev() {
-            let first_below = occupants.get(occupants.partition_point(|other| *other <= widest));
-            let on_path = path.iter().any(|other| {
-                layout.cell_of(*other) == Some(Cell::Inner(zone, depth))
-                    && chart.leaves(&[unit], *other)
-            });
-            let is_left =
-                on_path || first_below.is_some_and(|other| chart.contains(widest, *other));
-            ops.extend(when(is_left, || Op::Clear(Cell::Inner(zone, depth))));
-        }
+    /// Drops all that a zone stores, innermost first.
+    fn clear(&self, id: ZoneId) -> Ops {
+        let zone = &self.layout[id];
+        let mut ops = only_if(zone.is_stored(), || Op::Clear(Cell::Position(id)));
+        ops.extend((0..zone.inner.len()).rev().map(|depth| Op::Clear(Cell::Inner(id, depth))));
         ops
     }
 }

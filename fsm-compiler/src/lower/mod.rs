@@ -1,41 +1,30 @@
-//! The semantics: turns a checked chart into a small program for the emitter and the verifier.
+//! The semantics: turns a checked chart into a [`Program`].
 //!
-//! No other stage knows in what order things happen.
+//! No other stage decides in what order things happen. The program says only what the chart
+//! means, and leaves making it fast to [`passes`](crate::passes).
 
-mod chains;
-mod constant;
-mod effects;
+mod builder;
 mod entering;
 mod frame;
-mod layout;
 mod leaving;
-mod lowering;
-mod program;
-mod select;
+mod microstep;
+mod operations;
+mod remembering;
+mod schedule;
 mod settle;
-mod staging;
-mod table;
+mod staged;
 mod timers;
 mod transition;
-mod usage;
-
-pub use chains::LARGE;
-pub use effects::Effects;
-pub use layout::{Cell, Layout, Zone, ZoneId};
-pub use lowering::is_done;
-pub use program::*;
-pub use table::{Entry, Table};
-pub use timers::{always_runs, waits};
-pub use usage::visit_emitted;
 
 use crate::model::Chart;
+use crate::program::{Layout, Program};
+use builder::Lowering;
 
 /// Lowers a chart that has no errors.
 pub fn lower(chart: &Chart) -> Program {
     let layout = Layout::of(chart);
-    let mut lowering = lowering::Lowering::new(chart, &layout);
+    let mut lowering = Lowering::new(chart, &layout);
     let entry = lowering.entry_points();
-    let (procs, polled) = (lowering.procs, lowering.polled);
-    let initial = constant::initial_positions(chart, &procs, &entry);
-    Program { layout, procs, entry, polled, initial }
+    let Lowering { procs, polls, .. } = lowering;
+    Program { layout, procs, entry, polls, constant_start: None }
 }

@@ -1,53 +1,56 @@
 //! One choice of one rule, from its first `exit` body to its last `enter`.
 
-use super::leaving::Walk;
-use super::lowering::{Lowering, when};
-use super::{Cell, Flag, Observed, Op, Ops, Outcome, Test};
+use super::builder::{Lowering, only_if};
+use super::leaving::{Departure, Sharing};
 use crate::model::{ChoiceId, Ending, Goal, Name, RuleId, StateId, Trigger};
+use crate::program::{Flag, Observed, Op, Ops, Outcome, Test};
 
-/// The phases of a choice, kept apart so that several rules of one step can interleave them.
+/// What a choice does in each [phase](crate::program::Phase). They are kept apart so that the
+/// rules of one microstep can be interleaved.
 pub struct Transition {
     pub announce: Ops,
-    /// For each unit, in written order.
+    /// For each scope, in written order.
     pub exits: Vec<(StateId, Ops)>,
     pub act: Ops,
     pub release: Ops,
-    /// For each unit, in written order.
+    /// For each scope, in written order.
     pub entries: Vec<(StateId, Ops)>,
 }
 
 impl Lowering<'_> {
-    /// `beside_borrower` says that another rule of the step holds a borrow of the machine.
-    pub fn transition(&mut self, choice: ChoiceId, beside_borrower: bool) -> Transition {
-        let (rule, units) = (&self.chart[choice.0], &self.chart[choice].units);
+    /// A choice that is a microstep by itself.
+    pub fn run(&mut self, choice: ChoiceId) -> Ops {
+        let sharing =
+            if self.chart.holds_borrow(choice) { Sharing::SpelledOut } else { Sharing::Shared };
+        let Transition { announce, exits, act, release, entries } =
+            self.transition(choice, sharing);
+        let exits = exits.into_iter().rev().flat_map(|(_, ops)| ops);
+        let entries = entries.into_iter().flat_map(|(_, ops)| ops);
+        announce.into_iter().chain(exits).chain(act).chain(release).chain(entries).collect()
+    }
+
+    /// `sharing` is for its exits.
+    pub fn transition(&mut self, choice: ChoiceId, sharing: Sharing) -> Transition {
+        let rule = &self.chart[choice.0];
+        let scopes = &self.chart[choice].scopes;
         let known = match &rule.trigger {
-            // Asking would conflict with a borrow of the final's arguments.
+            // Asking which final is active would conflict with a borrow of its arguments.
             Trigger::Done(endings) if let [Ending::Own(ending)] = endings[..] => ending,
             _ => rule.state,
         };
-        let (inline, moves) = (beside_borrower || rule.can_borrow(), !rule.moves.is_empty());
-        let exits = units
-            .iter()
-            .map(|unit| (unit.state(), self.exit_unit(*unit, Walk { known, inline })))
-            .collect();
-        let mut act = self.act(choice);
-        let mut release = self.remember(choice, Walk { known, inline: inline && moves });
-        if moves {
-            // A `move` takes the states apart, so they must be remembered first, except for the
-            // arguments that the rule could still change. Ways back do not depend on them.
-            let links: Ops = release.extract_if(.., |op| matches!(op, Op::Link { .. })).collect();
-            let (late, early): (Ops, Ops) = release.drain(..).partition(
-                |op| matches!(op, Op::SaveArguments(state) if self.names_data_of(choice, *state)),
-            );
-            act = [early, act, late].concat();
-            release = links;
+        let departure = Departure { known, sharing };
+        let exits = scopes.iter().map(|scope| (scope.state(), self.exit_scope(*scope, departure)));
+        let exits = exits.collect();
+
+        let (act, mut release) = self.act_and_remember(choice, known);
+        for scope in scopes.iter().rev() {
+            release.extend(self.release(*scope, known));
         }
-        release.extend(units.iter().rev().flat_map(|unit| self.release(*unit, known)));
-        release.extend(when(self.layout.has_defer && !units.is_empty(), || {
-            Op::Set(Flag::Moved, true)
-        }));
-        let entries =
-            units.iter().map(|unit| (unit.state(), self.enter_unit(*unit, choice))).collect();
+        if self.layout.has_defer && !scopes.is_empty() {
+            release.push(Op::SetFlag(Flag::Moved));
+        }
+        let entries = scopes.iter().map(|scope| (scope.state(), self.enter_scope(*scope, choice)));
+        let entries = entries.collect();
         Transition {
             announce: self.observe(Observed::Rule(choice.0)),
             exits,
@@ -57,78 +60,75 @@ impl Lowering<'_> {
         }
     }
 
-    fn names_data_of(&self, choice: ChoiceId, state: StateId) -> bool {
-        let mut uses = self.chart.effects(choice).flat_map(|code| &code.uses);
+    /// The operations of the act phase, and the first of the release phase.
+    ///
+    /// States are usually remembered after the rule's actions, which may change their arguments.
+    /// A `move` takes the states apart, so then they are remembered first, except for the arguments
+    /// that the actions mention.
+    fn act_and_remember(&mut self, choice: ChoiceId, known: StateId) -> (Ops, Ops) {
+        let actions = self.actions(choice);
+        if self.chart[choice.0].moves.is_empty() {
+            return (actions, self.remember(choice, Departure::sharing_from(known)));
+        }
+        let mut before = self.remember(choice, Departure { known, sharing: Sharing::SpelledOut });
+        let ways_back = before.extract_if(.., |op| matches!(op, Op::SetWayBack(..))).collect();
+        let may_change = |op: &mut Op| matches!(op, Op::SaveArguments(state) if self.actions_mention_data_of(choice, *state));
+        let after: Ops = before.extract_if(.., may_change).collect();
+        ([before, actions, after].concat(), ways_back)
+    }
+
+    fn actions_mention_data_of(&self, choice: ChoiceId, state: StateId) -> bool {
+        let mut uses = self.chart.actions(choice).flat_map(|code| &code.uses);
         uses.any(|used| matches!(used.name, Name::Data(data) if self.chart[data].owner == state))
     }
 
-    pub fn act(&self, choice: ChoiceId) -> Ops {
-        when(
-            self.chart.effects(choice).next().is_some() || !self.chart[choice.0].moves.is_empty(),
-            || Op::Act(choice),
-        )
-    }
-
-    /// A choice that is a step by itself.
-    pub fn run(&mut self, choice: ChoiceId) -> Ops {
-        let Transition { announce: mut ops, exits, act, release, entries } =
-            self.transition(choice, false);
-        ops.extend(exits.into_iter().rev().flat_map(|(_, ops)| ops).chain(act).chain(release));
-        for op in entries.into_iter().flat_map(|(_, ops)| ops) {
-            if let Op::SetPosition(state) = op
-                && ops.last() == Some(&Op::Clear(Cell::Position(self.layout.zone_of(state))))
-            {
-                ops.pop();
-            }
-            ops.push(op);
-        }
-        if self.chart[choice.0].can_borrow() { ops } else { self.share_chains(ops) }
+    pub fn actions(&self, choice: ChoiceId) -> Ops {
+        let has_code = self.chart.actions(choice).next().is_some();
+        only_if(has_code || !self.chart[choice.0].moves.is_empty(), || Op::RunActions(choice))
     }
 
     pub fn outcome(&self, choice: ChoiceId) -> Outcome {
         if self.chart[choice].has_target() { Outcome::Transitioned } else { Outcome::Handled }
     }
 
-    /// An arm of [`Op::Try`] that does what `lower` gives for whichever choice the rule makes.
-    pub fn arm(
+    /// An arm of [`Op::TryRules`] that does what `lower` gives for whichever choice the rule makes.
+    pub fn rule_arm(
         &mut self,
         rule: RuleId,
         mut lower: impl FnMut(&mut Self, ChoiceId) -> Ops,
     ) -> (RuleId, Ops) {
-        let choices = self.chart.choices(rule).map(|choice| {
+        let mut choices = Vec::new();
+        for choice in self.chart.choices(rule) {
             let ops = lower(self, choice);
-            self.if_enabled(choice, ops)
-        });
-        let mut choices: Vec<_> = choices.collect();
-        (
-            rule,
-            if self.chart[rule].subject.is_some() {
-                vec![Op::Choose(rule, choices)]
-            } else {
-                choices.remove(0)
-            },
-        )
-    }
-
-    pub fn if_enabled(&self, choice: ChoiceId, ops: Ops) -> Ops {
-        match self.chart[choice].goal {
-            Goal::Goto(_) => vec![Op::If(Test::Names(choice), ops)],
-            _ => ops,
+            choices.push(self.if_target_exists(choice, ops));
         }
+        let has_match = self.chart[rule].subject.is_some();
+        (rule, if has_match { vec![Op::Choose(rule, choices)] } else { choices.concat() })
     }
 
-    /// Tries rules in order. One that can borrow, or that may run to its end, stands alone.
-    pub fn in_turn(&self, arms: Vec<(RuleId, Ops)>) -> Ops {
+    /// A `goto` whose id names no child is not enabled.
+    pub fn if_target_exists(&self, choice: ChoiceId, ops: Ops) -> Ops {
+        if matches!(self.chart[choice].goal, Goal::Goto(_)) {
+            return vec![Op::If(Test::GotoNamesChild(choice), ops)];
+        }
+        ops
+    }
+
+    /// Tries rules in order, and goes on to the next after one whose arm runs to its end.
+    ///
+    /// Neighbours share an [`Op::TryRules`] where that is the same thing. A rule that can borrow
+    /// gets its own, because the names that it borrows from are bound around the whole operation.
+    pub fn try_in_order(&self, arms: Vec<(RuleId, Ops)>) -> Ops {
         let mut ops = Ops::new();
-        let mut is_open = false;
+        let mut last_can_share = false;
         for (rule, arm) in arms {
-            let can_share = !self.chart[rule].can_borrow()
-                && matches!(arm.last(), Some(Op::Return(_) | Op::Break(_)));
+            let always_leaves = matches!(arm.last(), Some(Op::Return(_) | Op::Break(_)));
+            let can_share = always_leaves && !self.chart[rule].can_borrow();
             match ops.last_mut() {
-                Some(Op::Try(arms)) if is_open && can_share => arms.push((rule, arm)),
-                _ => ops.push(Op::Try(vec![(rule, arm)])),
+                Some(Op::TryRules(arms)) if last_can_share && can_share => arms.push((rule, arm)),
+                _ => ops.push(Op::TryRules(vec![(rule, arm)])),
             }
-            is_open = can_share;
+            last_can_share = can_share;
         }
         ops
     }

@@ -9,8 +9,8 @@ use syn::Attribute;
 use super::attributes::{self, Lints};
 use super::code::{Place, Scope};
 use super::{
-    Assumptions, Chart, Claim, Data, DataId, Embed, End, Events, Field, Formula, History,
-    HistoryId, Kind, Observer, ROOT, RuleId, State, StateId,
+    Assumptions, Chart, Claim, Data, DataId, Embed, Events, Field, Formula, History, HistoryId,
+    Kind, Observer, ROOT, RuleId, State, StateId, TargetNode,
 };
 use crate::diagnostic::{ARGUMENTS, Checked, Diagnostics, Site};
 use crate::syntax::{self, BodyKind, CodeKind, Item, ItemKind, StateKind, Trigger, spell, unraw};
@@ -19,7 +19,7 @@ pub(super) struct Builder<'a> {
     pub chart: Chart,
     pub errors: &'a mut Diagnostics,
     /// States and histories by name, in written order.
-    pub by_name: HashMap<String, Vec<End>>,
+    pub by_name: HashMap<String, Vec<TargetNode>>,
     /// Events and signals by name.
     pub messages: HashMap<String, super::Message>,
     pending: Vec<(StateId, Pending)>,
@@ -149,7 +149,7 @@ impl Builder<'_> {
                 ItemKind::State(state) => self.declare_child(id, *state, attrs),
                 ItemKind::History { name, deep, default } => {
                     let history = HistoryId(self.chart.histories.len());
-                    if self.claim_name(id, &name, End::History(history)) {
+                    if self.claim_name(id, &name, TargetNode::History(history)) {
                         self.chart.histories.push(History {
                             name,
                             parent: id,
@@ -184,7 +184,11 @@ impl Builder<'_> {
     fn declare_child(&mut self, parent: StateId, state: syntax::State, attrs: Vec<Attribute>) {
         let sorted = attributes::sort(attrs, self.errors);
         attributes::refuse(&sorted.rest, "a state", self.errors);
-        if !self.claim_name(parent, &state.name, End::State(StateId(self.chart.states.len()))) {
+        if !self.claim_name(
+            parent,
+            &state.name,
+            TargetNode::State(StateId(self.chart.states.len())),
+        ) {
             return self.leave_out_inside(&state);
         }
         let mut kind = match state.kind {
@@ -253,7 +257,7 @@ impl Builder<'_> {
         is_usable
     }
 
-    fn claim_name(&mut self, parent: StateId, name: &Ident, end: End) -> bool {
+    fn claim_name(&mut self, parent: StateId, name: &Ident, end: TargetNode) -> bool {
         let namesakes = self.by_name.entry(unraw(name)).or_default();
         if namesakes.iter().any(|other| self.chart.parent_of(*other) == parent) {
             let message =

@@ -84,7 +84,7 @@ pub struct Chart {
     /// What it takes names in patterns to be.
     pub assumptions: Assumptions,
     /// Every state or history that a rule or claim names, with the token that names it.
-    pub references: Vec<(super::End, Ident)>,
+    pub references: Vec<(super::TargetNode, Ident)>,
     /// Names that should be a state's and are not, for an editor to complete.
     pub unknown_states: Vec<Ident>,
     /// The same for events and signals.

@@ -40,7 +40,7 @@ pub enum Name {
     /// An index into the chart's context.
     Context(usize),
     /// The time step.
-    Step,
+    TimeStep,
     /// An argument or a local.
     Data(DataId),
     /// An argument of an embedded machine's final, by position.
@@ -197,7 +197,7 @@ impl Builder<'_> {
             .clock
             .iter()
             .filter(|_| scope.has_step)
-            .map(|field| (field.name.clone(), Name::Step));
+            .map(|field| (field.name.clone(), Name::TimeStep));
         let data =
             data.filter(exists).map(|data| (chart[data].field.name.clone(), Name::Data(data)));
         scope.aliases.iter().cloned().chain(data).chain(context).chain(step).collect()

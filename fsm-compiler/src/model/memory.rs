@@ -1,6 +1,8 @@
 //! What a chart must remember for its histories and for `previous`.
 
-use super::{Chart, ChoiceId, End, Goal, StateId, Trigger, Unit};
+use std::collections::HashSet;
+
+use super::{Chart, ChoiceId, Goal, StateId, TargetNode, TransitionScope, Trigger};
 
 /// Facts about each state, indexed by its id.
 pub struct Memory {
@@ -30,26 +32,30 @@ impl Memory {
             for choice in &rule.choices {
                 if let Goal::Previous(state) = choice.goal {
                     memory.has_way_back[state.0] = true;
-                    has_returners[chart.parent_of(End::State(state)).0] = true;
+                    has_returners[chart.parent_of(TargetNode::State(state)).0] = true;
                 }
             }
         }
         for state in chart.state_ids() {
             // A `while` state keeps a way back for others to inherit.
-            memory.has_way_back[state.0] |=
-                memory.is_held[state.0] && has_returners[chart.parent_of(End::State(state)).0];
+            memory.has_way_back[state.0] |= memory.is_held[state.0]
+                && has_returners[chart.parent_of(TargetNode::State(state)).0];
         }
+        // For each state, the children that its own rules interrupt with. Such a rule can leave any child.
+        let mut entered_by_parent = vec![HashSet::new(); chart.states.len()];
         for choice in chart.rule_ids().flat_map(|rule| chart.choices(rule)) {
-            let source = chart[choice.0].state;
             for interrupter in memory.interrupters(chart, choice) {
-                let parent = chart.parent_of(End::State(interrupter));
-                let left = chart
-                    .child_toward(parent, source)
-                    .map_or_else(|| chart[parent].children.clone(), |child| vec![child]);
-                for state in left.into_iter().filter(|state| *state != interrupter) {
-                    memory.is_returned_to[state.0] = !memory.is_held[state.0];
+                let parent = chart.parent_of(TargetNode::State(interrupter));
+                match chart.child_toward(parent, chart[choice.0].state) {
+                    Some(left) => memory.is_returned_to[left.0] = true,
+                    None => _ = entered_by_parent[parent.0].insert(interrupter),
                 }
             }
+        }
+        for state in chart.state_ids().skip(1) {
+            let entered = &entered_by_parent[chart.parent_of(TargetNode::State(state)).0];
+            memory.is_returned_to[state.0] |= entered.iter().any(|other| *other != state);
+            memory.is_returned_to[state.0] &= !memory.is_held[state.0];
         }
         for state in chart.state_ids() {
             let histories =
@@ -67,10 +73,10 @@ impl Memory {
     /// The states whose way back a choice may set.
     pub fn interrupters(&self, chart: &Chart, choice: ChoiceId) -> Vec<StateId> {
         let (source, choice) = (chart[choice.0].state, &chart[choice]);
-        let [Unit::Inside(parent)] = choice.units[..] else { return Vec::new() };
+        let [TransitionScope::Inside(parent)] = choice.scopes[..] else { return Vec::new() };
         let mut entered = match &choice.goal {
             Goal::Target(target) => {
-                chart.child_toward(parent, chart.anchor(target.ends[0])).into_iter().collect()
+                chart.child_toward(parent, chart.anchor(target.nodes[0])).into_iter().collect()
             }
             Goal::Goto(_) => chart.goto_targets(parent).collect(),
             Goal::Start => chart[parent].children.clone(),

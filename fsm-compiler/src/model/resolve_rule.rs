@@ -5,8 +5,8 @@ use proc_macro2::{Ident, Span};
 use super::build::Builder;
 use super::code::{Place, Scope};
 use super::{
-    Arm, Choice, Code, DataId, Ending, Goal, Lints, Name, ROOT, Rule, RuleId, StateId, Trigger,
-    Unit,
+    Arm, Choice, Code, DataId, Ending, Goal, Lints, Name, ROOT, Rule, RuleId, StateId,
+    TransitionScope, Trigger,
 };
 use crate::diagnostic::{ARGUMENTS, Checked, Site, one_of, suggest};
 use crate::syntax::{self, Action, Alternative, Binding, Pattern, Shape, is_snake_case, unraw};
@@ -196,8 +196,9 @@ impl Builder<'_> {
             syntax::Goal::Goto(id) => {
                 let id =
                     self.code(id, if is_entry { Place::Value } else { Place::Condition }, scope);
-                let units = if is_entry { Vec::new() } else { vec![Unit::Inside(state)] };
-                (id.source.site, Ok((Goal::Goto(Box::new(id)), units)))
+                let scopes =
+                    if is_entry { Vec::new() } else { vec![TransitionScope::Inside(state)] };
+                (id.source.site, Ok((Goal::Goto(Box::new(id)), scopes)))
             }
             syntax::Goal::Target { paths, reenter, site } => {
                 let arguments =
@@ -207,17 +208,17 @@ impl Builder<'_> {
                 if resolved.is_err() {
                     unplaced = arguments;
                 }
-                (site, resolved.map(|(target, units)| (Goal::Target(target), units)))
+                (site, resolved.map(|(target, scopes)| (Goal::Target(target), scopes)))
             }
         };
-        let (goal, units) = resolved.unwrap_or((Goal::Stay, Vec::new()));
-        Choice { arm, goal, units, site, unplaced }
+        let (goal, scopes) = resolved.unwrap_or((Goal::Stay, Vec::new()));
+        Choice { arm, goal, scopes, site, unplaced }
     }
 
-    fn previous(&mut self, state: StateId, span: Span) -> Checked<(Goal, Vec<Unit>)> {
+    fn previous(&mut self, state: StateId, span: Span) -> Checked<(Goal, Vec<TransitionScope>)> {
         match self.chart[state].parent {
             Some(parent) if !self.chart.is_parallel(parent) => {
-                Ok((Goal::Previous(state), vec![Unit::Inside(parent)]))
+                Ok((Goal::Previous(state), vec![TransitionScope::Inside(parent)]))
             }
             _ => {
                 let what = if state == ROOT { "the machine" } else { "a region" };
@@ -230,7 +231,7 @@ impl Builder<'_> {
     fn held_child(&mut self, state: StateId, choice: &Choice) -> Option<StateId> {
         let Goal::Target(target) = &choice.goal else { return None };
         let chart = &self.chart;
-        let child = target.ends[0]
+        let child = target.nodes[0]
             .state()
             .filter(|child| chart[*child].parent == Some(state) && !chart.is_parallel(state));
         if child.is_none() {
@@ -252,7 +253,7 @@ impl Builder<'_> {
         let inside = |goal, site| Choice {
             arm: None,
             goal,
-            units: vec![Unit::Inside(state)],
+            scopes: vec![TransitionScope::Inside(state)],
             site,
             unplaced: Vec::new(),
         };
@@ -395,7 +396,7 @@ impl Builder<'_> {
             ));
         }
         scope.aliases.extend(aliases.map(|(alias, index)| (alias, Name::Data(arguments[index]))));
-        self.chart.references.push((super::End::State(found), name.clone()));
+        self.chart.references.push((super::TargetNode::State(found), name.clone()));
         Ok(Ending::Own(found))
     }
 }

@@ -5,7 +5,8 @@ use std::ops::Index;
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 
 use super::{
-    Chart, Code, DataId, ErrorMatcher, Lints, Matcher, Message, Name, RuleId, StateId, Target, Unit,
+    Chart, Code, DataId, ErrorMatcher, Lints, Matcher, Message, Name, RuleId, StateId, Target,
+    TransitionScope,
 };
 use crate::diagnostic::Site;
 use crate::syntax::{Binding, Pattern, spell, unraw};
@@ -96,7 +97,7 @@ pub struct Choice {
     /// Where it goes.
     pub goal: Goal,
     /// What it leaves, in written order.
-    pub units: Vec<Unit>,
+    pub scopes: Vec<TransitionScope>,
     /// Where the goal is written.
     pub site: Site,
     /// The arguments of a target that has an error, for an editor.
@@ -157,9 +158,9 @@ impl Chart {
     }
 
     /// Whether its `do` blocks or its target's arguments mention a name.
-    pub fn effects_mention(&self, choice: ChoiceId, name: &Ident) -> bool {
+    pub fn actions_mention(&self, choice: ChoiceId, name: &Ident) -> bool {
         let word = unraw(name);
-        self.effects(choice).any(|code| code.source.words.contains_key(&word))
+        self.actions(choice).any(|code| code.source.words.contains_key(&word))
     }
 
     /// Whether a rule's blocks use what its pattern binds, and so might change the payload. Even a
@@ -167,7 +168,20 @@ impl Chart {
     pub fn may_change_payload(&self, rule: RuleId) -> bool {
         let mut bindings = self[rule].matchers().iter().flat_map(|it| &it.source.bindings);
         bindings
-            .any(|bound| self.choices(rule).any(|choice| self.effects_mention(choice, &bound.name)))
+            .any(|bound| self.choices(rule).any(|choice| self.actions_mention(choice, &bound.name)))
+    }
+
+    /// Whether its actions use something that its condition or its `match` may have borrowed. The
+    /// borrow then lasts while the rule's states are left.
+    pub fn holds_borrow(&self, choice: ChoiceId) -> bool {
+        let of_arm = self[choice].arm.iter().flat_map(|arm| &arm.bindings);
+        let mut bindings = self[choice.0].bindings.iter().chain(of_arm);
+        self[choice.0].can_borrow() && bindings.any(|it| self.actions_mention(choice, &it.name))
+    }
+
+    /// Whether the state that holds the rule is still active after this choice.
+    pub fn stays(&self, choice: ChoiceId) -> bool {
+        !self.leaves(&self[choice].scopes, self[choice.0].state)
     }
 
     /// The later rules of a `defer`'s state that get its event when there is no room to keep it.
@@ -183,7 +197,7 @@ impl Chart {
     }
 
     /// Its `do` blocks and then its target's arguments.
-    pub fn effects(&self, choice: ChoiceId) -> impl Iterator<Item = &Code> {
+    pub fn actions(&self, choice: ChoiceId) -> impl Iterator<Item = &Code> {
         self.blocks(choice).chain(self[choice].arguments().iter().flat_map(|(_, values)| values))
     }
 }

@@ -10,7 +10,7 @@ use crate::syntax::{Path, Segment, unraw};
 
 /// What a path names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum End {
+pub enum TargetNode {
     /// A state.
     State(StateId),
     /// A history.
@@ -20,7 +20,7 @@ pub enum End {
 /// Where a rule goes.
 pub struct Target {
     /// More than one for a fork.
-    pub ends: Vec<End>,
+    pub nodes: Vec<TargetNode>,
     /// The states that are given arguments, in written order.
     pub arguments: Vec<(StateId, Vec<Code>)>,
     /// Whether it is written with `reenter`.
@@ -29,14 +29,14 @@ pub struct Target {
 
 /// A part of the chart that a rule leaves and enters anew.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Unit {
+pub enum TransitionScope {
     /// The active child of this state, which itself stays.
     Inside(StateId),
     /// This region, whole.
     Region(StateId),
 }
 
-impl End {
+impl TargetNode {
     /// The state, unless it is a history.
     pub fn state(self) -> Option<StateId> {
         match self {
@@ -46,7 +46,7 @@ impl End {
     }
 }
 
-impl Unit {
+impl TransitionScope {
     /// The state that it is named by.
     pub fn state(self) -> StateId {
         match self {
@@ -57,23 +57,23 @@ impl Unit {
 
 impl Chart {
     /// The state that holds a state or a history.
-    pub fn parent_of(&self, end: End) -> StateId {
-        match end {
-            End::State(state) => self[state].parent.unwrap_or(ROOT),
-            End::History(history) => self[history].parent,
+    pub fn parent_of(&self, node: TargetNode) -> StateId {
+        match node {
+            TargetNode::State(state) => self[state].parent.unwrap_or(ROOT),
+            TargetNode::History(history) => self[history].parent,
         }
     }
 
-    /// The innermost state that going to `end` is certain to reach.
-    pub fn anchor(&self, end: End) -> StateId {
-        end.state().unwrap_or_else(|| self.parent_of(end))
+    /// The innermost state that going to `node` is certain to reach.
+    pub fn anchor(&self, node: TargetNode) -> StateId {
+        node.state().unwrap_or_else(|| self.parent_of(node))
     }
 
-    /// Whether `state`, if active, is left with one of these units.
-    pub fn leaves(&self, units: &[Unit], state: StateId) -> bool {
-        units.iter().any(|unit| match *unit {
-            Unit::Inside(parent) => self.encloses(parent, state),
-            Unit::Region(region) => self.contains(region, state),
+    /// Whether `state`, if active, is left with one of these scopes.
+    pub fn leaves(&self, scopes: &[TransitionScope], state: StateId) -> bool {
+        scopes.iter().any(|scope| match *scope {
+            TransitionScope::Inside(parent) => self.encloses(parent, state),
+            TransitionScope::Region(region) => self.contains(region, state),
         })
     }
 
@@ -86,10 +86,10 @@ impl Chart {
     }
 
     /// The name of a state or a history.
-    pub fn end_name(&self, end: End) -> &Ident {
-        match end {
-            End::State(state) => &self[state].name,
-            End::History(history) => &self[history].name,
+    pub fn node_name(&self, node: TargetNode) -> &Ident {
+        match node {
+            TargetNode::State(state) => &self[state].name,
+            TargetNode::History(history) => &self[history].name,
         }
     }
 }
@@ -105,8 +105,8 @@ pub(super) fn count_arguments(count: usize) -> String {
 impl Builder<'_> {
     /// For `active!` and `assert`.
     pub fn state_named(&mut self, from: StateId, path: &Path) -> Checked<StateId> {
-        let ends = self.follow(from, path)?;
-        ends[ends.len() - 1].state().ok_or_else(|| {
+        let nodes = self.follow(from, path)?;
+        nodes[nodes.len() - 1].state().ok_or_else(|| {
             let name = &path.0[path.0.len() - 1].name;
             self.errors.error(
                 name,
@@ -117,13 +117,13 @@ impl Builder<'_> {
     }
 
     /// What each segment names.
-    fn follow(&mut self, from: StateId, path: &Path) -> Checked<Vec<End>> {
-        let mut ends: Vec<End> = Vec::new();
+    fn follow(&mut self, from: StateId, path: &Path) -> Checked<Vec<TargetNode>> {
+        let mut nodes: Vec<TargetNode> = Vec::new();
         for Segment { name, .. } in &path.0 {
-            let end = match ends.last() {
+            let node = match nodes.last() {
                 None => self.find(name, self.chart.lineage(from).collect(), ROOT)?,
-                Some(End::State(outer)) => self.find(name, vec![*outer], *outer)?,
-                Some(End::History(_)) => {
+                Some(TargetNode::State(outer)) => self.find(name, vec![*outer], *outer)?,
+                Some(TargetNode::History(_)) => {
                     return Err(self.errors.error(
                         name,
                         "a history has no substates",
@@ -131,24 +131,26 @@ impl Builder<'_> {
                     ));
                 }
             };
-            self.chart.references.push((end, name.clone()));
-            ends.push(end);
+            self.chart.references.push((node, name.clone()));
+            nodes.push(node);
         }
-        Ok(ends)
+        Ok(nodes)
     }
 
     /// Looks among the children of each of `parents`, and last anywhere in `outer`.
-    fn find(&mut self, name: &Ident, parents: Vec<StateId>, outer: StateId) -> Checked<End> {
+    fn find(&mut self, name: &Ident, parents: Vec<StateId>, outer: StateId) -> Checked<TargetNode> {
         let (chart, word) = (&self.chart, unraw(name));
         let namesakes = self.by_name.get(&word).map_or(&[][..], Vec::as_slice);
-        let child_of = |parent| namesakes.iter().find(|end| chart.parent_of(**end) == parent);
-        if let Some(end) = parents.into_iter().find_map(child_of) {
-            return Ok(*end);
+        let child_of = |parent| namesakes.iter().find(|node| chart.parent_of(**node) == parent);
+        if let Some(node) = parents.into_iter().find_map(child_of) {
+            return Ok(*node);
         }
-        let within: Vec<_> =
-            namesakes.iter().filter(|end| chart.contains(outer, chart.parent_of(**end))).collect();
+        let within: Vec<_> = namesakes
+            .iter()
+            .filter(|node| chart.contains(outer, chart.parent_of(**node)))
+            .collect();
         match within.as_slice() {
-            [end] => Ok(**end),
+            [node] => Ok(**node),
             [] => self
                 .errors
                 .unless_left_out(&word)
@@ -156,7 +158,7 @@ impl Builder<'_> {
             several => {
                 let paths = several
                     .iter()
-                    .map(|end| format!("{}::{word}", chart.path(chart.parent_of(**end))));
+                    .map(|node| format!("{}::{word}", chart.path(chart.parent_of(**node))));
                 Err(self.errors.error(
                     name,
                     format!("several states are named `{word}`"),
@@ -194,7 +196,7 @@ impl Builder<'_> {
         let names_type = matches!(suffix, Some("State" | "StateId"));
         let keywords = ["previous", "stay"].map(str::to_owned);
         let help = match self.by_name.get(&word).and_then(|elsewhere| elsewhere.first()) {
-            Some(end) => format!("`{word}` is in `{}`", chart.path(chart.parent_of(*end))),
+            Some(node) => format!("`{word}` is in `{}`", chart.path(chart.parent_of(*node))),
             None if names_type => format!("name the state without `{word}::`"),
             None => suggest(
                 &word,
@@ -217,48 +219,48 @@ impl Builder<'_> {
         is_entry: bool,
         site: Site,
         scope: &Scope,
-    ) -> Checked<(Target, Vec<Unit>)> {
-        let mut target = Target { ends: Vec::new(), arguments: Vec::new(), reenter };
+    ) -> Checked<(Target, Vec<TransitionScope>)> {
+        let mut target = Target { nodes: Vec::new(), arguments: Vec::new(), reenter };
         let mut named = Vec::new();
         let followed: Vec<_> = paths.iter().map(|path| self.follow(scope.state, path)).collect();
-        for (path, ends) in paths.into_iter().zip(followed) {
-            let ends = ends?;
-            target.ends.extend(ends.last());
-            for (segment, end) in path.0.into_iter().zip(ends) {
-                self.pass_arguments(&mut target, end, &segment.name, segment.args, scope)?;
-                named.push((end, segment.name));
+        for (path, nodes) in paths.into_iter().zip(followed) {
+            let nodes = nodes?;
+            target.nodes.extend(nodes.last());
+            for (segment, node) in path.0.into_iter().zip(nodes) {
+                self.pass_arguments(&mut target, node, &segment.name, segment.args, scope)?;
+                named.push((node, segment.name));
             }
         }
-        self.check_fork(&target.ends, site)?;
-        let units = if is_entry {
-            self.check_inside(scope.state, &target.ends, site)?;
-            vec![Unit::Inside(scope.state)]
+        self.check_fork(&target.nodes, site)?;
+        let scopes = if is_entry {
+            self.check_inside(scope.state, &target.nodes, site)?;
+            vec![TransitionScope::Inside(scope.state)]
         } else {
-            self.units(scope.state, &target.ends, reenter, site)?
+            self.scopes(scope.state, &target.nodes, reenter, site)?
         };
-        self.check_arguments(&target, &units, &named, site)?;
-        Ok((target, if is_entry { Vec::new() } else { units }))
+        self.check_arguments(&target, &scopes, &named, site)?;
+        Ok((target, if is_entry { Vec::new() } else { scopes }))
     }
 
     fn pass_arguments(
         &mut self,
         target: &mut Target,
-        end: End,
+        node: TargetNode,
         name: &Ident,
         args: Option<Vec<crate::syntax::Code>>,
         scope: &Scope,
     ) -> Checked<()> {
         let Some(args) = args else { return Ok(()) };
-        let arity = end.state().map_or(0, |state| self.chart[state].arity);
+        let arity = node.state().map_or(0, |state| self.chart[state].arity);
         if args.len() != arity {
             self.errors.unless_left_out(ARGUMENTS)?;
             let signature =
-                end.state().map_or_else(|| name.to_string(), |state| self.chart.signature(state));
+                node.state().map_or_else(|| name.to_string(), |state| self.chart.signature(state));
             let message =
                 format!("`{name}` takes {}, but is given {}", count_arguments(arity), args.len());
             return Err(self.errors.error(name, message, format!("write `{signature}`")));
         }
-        if let Some(state) = end.state().filter(|_| arity > 0) {
+        if let Some(state) = node.state().filter(|_| arity > 0) {
             if target.arguments.iter().any(|(given, _)| *given == state) {
                 return Err(self.errors.error(
                     name,
@@ -271,23 +273,23 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn check_fork(&mut self, ends: &[End], site: Site) -> Checked<()> {
+    fn check_fork(&mut self, nodes: &[TargetNode], site: Site) -> Checked<()> {
         let chart = &self.chart;
         // A history decides everything inside its parent.
-        let overrides = |history: End, other: End| {
+        let overrides = |history: TargetNode, other: TargetNode| {
             history.state().is_none()
                 && chart.contains(chart.anchor(history), chart.parent_of(other))
         };
-        for (index, &a) in ends.iter().enumerate() {
-            for &b in &ends[..index] {
+        for (index, &a) in nodes.iter().enumerate() {
+            for &b in &nodes[..index] {
                 if !chart.can_coexist(chart.anchor(a), chart.anchor(b))
                     || overrides(a, b)
                     || overrides(b, a)
                 {
                     let message = format!(
                         "`{}` and `{}` cannot be entered together",
-                        chart.end_name(b),
-                        chart.end_name(a)
+                        chart.node_name(b),
+                        chart.node_name(a)
                     );
                     return Err(self.errors.error(
                         site,
@@ -300,32 +302,33 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn check_inside(&mut self, state: StateId, ends: &[End], site: Site) -> Checked<()> {
+    fn check_inside(&mut self, state: StateId, nodes: &[TargetNode], site: Site) -> Checked<()> {
         let chart = &self.chart;
-        let Some(outside) = ends.iter().find(|end| !chart.contains(state, chart.parent_of(**end)))
+        let Some(outside) =
+            nodes.iter().find(|node| !chart.contains(state, chart.parent_of(**node)))
         else {
             return Ok(());
         };
-        let (name, state) = (chart.end_name(*outside), &chart[state].name);
+        let (name, state) = (chart.node_name(*outside), &chart[state].name);
         let help = format!(
             "a state starts in one of its own substates; to go elsewhere, write `always => {name};`"
         );
         Err(self.errors.error(site, format!("`{name}` is not inside `{state}`"), help))
     }
 
-    fn units(
+    fn scopes(
         &mut self,
         source: StateId,
-        ends: &[End],
+        nodes: &[TargetNode],
         reenter: bool,
         site: Site,
-    ) -> Checked<Vec<Unit>> {
+    ) -> Checked<Vec<TransitionScope>> {
         let chart = &self.chart;
-        if let Some(history) = ends
+        if let Some(history) = nodes
             .iter()
-            .find(|end| end.state().is_none() && chart.encloses(chart.anchor(**end), source))
+            .find(|node| node.state().is_none() && chart.encloses(chart.anchor(**node), source))
         {
-            let (name, parent) = (chart.end_name(*history), &chart[chart.anchor(*history)].name);
+            let (name, parent) = (chart.node_name(*history), &chart[chart.anchor(*history)].name);
             let message = format!(
                 "`{name}` remembers where `{parent}` was when last left, but this rule is inside `{parent}`"
             );
@@ -335,7 +338,7 @@ impl Builder<'_> {
                 "to return to the state that came before, write `=> previous`",
             ));
         }
-        let anchors: Vec<_> = ends.iter().map(|end| chart.anchor(*end)).collect();
+        let anchors: Vec<_> = nodes.iter().map(|node| chart.anchor(*node)).collect();
         let encloses_all = |outer: StateId| {
             outer == ROOT || anchors.iter().all(|anchor| chart.encloses(outer, *anchor))
         };
@@ -346,7 +349,7 @@ impl Builder<'_> {
             chart.lineage(source).skip(reenter.into()).filter(|state| encloses_all(*state));
         let domain = outer.find(|state| !reenter || !chart.is_parallel(*state)).unwrap_or(ROOT);
         if !chart.is_parallel(domain) {
-            return Ok(vec![Unit::Inside(domain)]);
+            return Ok(vec![TransitionScope::Inside(domain)]);
         }
         let restarted: Vec<_> =
             regions(domain).filter(|region| reenter || holds_target(region)).collect();
@@ -360,26 +363,26 @@ impl Builder<'_> {
             );
             return Err(self.errors.error(site, message, "raise a signal for that region to act on, or write `=> reenter …` to restart them all"));
         }
-        Ok(restarted.into_iter().map(Unit::Region).collect())
+        Ok(restarted.into_iter().map(TransitionScope::Region).collect())
     }
 
     /// Exactly the states that are entered on the way get arguments.
     fn check_arguments(
         &mut self,
         target: &Target,
-        units: &[Unit],
-        named: &[(End, Ident)],
+        scopes: &[TransitionScope],
+        named: &[(TargetNode, Ident)],
         site: Site,
     ) -> Checked<()> {
         let chart = &self.chart;
         let site_of = |state| {
             named
                 .iter()
-                .find(|(end, _)| *end == End::State(state))
+                .find(|(node, _)| *node == TargetNode::State(state))
                 .map_or(site, |(_, name)| name.into())
         };
         if let Some((state, _)) =
-            target.arguments.iter().find(|(state, _)| !chart.leaves(units, *state))
+            target.arguments.iter().find(|(state, _)| !chart.leaves(scopes, *state))
         {
             let name = &chart[*state].name;
             let help = format!("remove them, or target `{name}` itself to enter it again");
@@ -389,16 +392,16 @@ impl Builder<'_> {
                 help,
             ));
         }
-        for end in &target.ends {
+        for node in &target.nodes {
             let mut entered =
-                chart.lineage(chart.anchor(*end)).take_while(|state| chart.leaves(units, *state));
+                chart.lineage(chart.anchor(*node)).take_while(|state| chart.leaves(scopes, *state));
             let is_given = |state| target.arguments.iter().any(|(given, _)| *given == state);
             if let Some(state) = entered.find(|state| chart[*state].arity > 0 && !is_given(*state))
             {
-                let rest = if end.state() == Some(state) {
+                let rest = if node.state() == Some(state) {
                     String::new()
                 } else {
-                    format!("::{}", chart.end_name(*end))
+                    format!("::{}", chart.node_name(*node))
                 };
                 let message = format!(
                     "`{}` takes {}, but is entered without",

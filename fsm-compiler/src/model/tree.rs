@@ -2,7 +2,7 @@
 
 use proc_macro2::Ident;
 
-use super::{Chart, DataId, End, Goal, HistoryId, Kind, ROOT, Rule, RuleId, StateId, Trigger};
+use super::{Chart, DataId, Kind, ROOT, Rule, RuleId, StateId, Trigger};
 use crate::syntax::unraw;
 
 impl Chart {
@@ -65,6 +65,20 @@ impl Chart {
         common == a || common == b || self.is_parallel(common)
     }
 
+    /// All states that can be active together with this one, itself included.
+    pub fn coexisting_states(&self, state: StateId) -> impl Iterator<Item = StateId> {
+        let with_regions = self.lineage(state).skip(1).filter(|outer| self.is_parallel(*outer));
+        let regions = with_regions.flat_map(|outer| &self[outer].children);
+        let other_regions = regions.filter(move |region| !self.contains(**region, state));
+        let beside = other_regions.flat_map(|region| self.subtree(*region));
+        self.subtree(state).chain(self.lineage(state).skip(1)).chain(beside)
+    }
+
+    /// Whether a zone can be at this state: it is a leaf, or its children are regions.
+    pub fn is_position(&self, state: StateId) -> bool {
+        self.is_leaf(state) || self.is_parallel(state)
+    }
+
     /// Whether it has no children.
     pub fn is_leaf(&self, state: StateId) -> bool {
         self[state].children.is_empty()
@@ -112,48 +126,9 @@ impl Chart {
         self[state].rules.iter().map(|id| (*id, &self[*id]))
     }
 
-    /// Its `initial` rules.
-    pub fn initial_rules(&self, state: StateId) -> impl Iterator<Item = (RuleId, &Rule)> {
-        self.rules_of(state).filter(|(_, rule)| matches!(rule.trigger, Trigger::Initial))
-    }
-
-    /// The child that it starts in when no `initial` rule is enabled, if that can happen.
-    pub fn default_child(&self, state: StateId) -> Option<StateId> {
-        let is_decided = self.is_parallel(state)
-            || self
-                .initial_rules(state)
-                .any(|(_, rule)| rule.is_unconditional() && !self.resumes_own_state(rule));
-        self[state].children.first().copied().filter(|_| !is_decided)
-    }
-
-    /// Whether a rule targets a history of the state that holds it.
-    pub fn resumes_own_state(&self, rule: &Rule) -> bool {
-        self.own_history(rule).is_some()
-    }
-
-    /// The history of a rule's own state that the rule targets.
-    pub fn own_history(&self, rule: &Rule) -> Option<HistoryId> {
-        let Goal::Target(target) = &rule.choices[0].goal else { return None };
-        target.ends.iter().find_map(|end| match *end {
-            End::History(id) if self[id].parent == rule.state => Some(id),
-            _ => None,
-        })
-    }
-
     /// Its `after` and `every` rules.
     pub fn timers(&self, state: StateId) -> impl Iterator<Item = RuleId> {
         self.rules_of(state).filter(|(_, rule)| rule.delay().is_some()).map(|(id, _)| id)
-    }
-
-    /// The `after` rules beside a timer whose literal delays put them before its first firing.
-    pub fn afters_due_before(&self, timer: RuleId) -> impl Iterator<Item = RuleId> {
-        let due = |rule: RuleId| Some((self[rule].delay()?.delay_literal()?, rule));
-        due(timer).into_iter().flat_map(move |own| {
-            self.timers(self[timer].state).filter(move |other| {
-                matches!(self[*other].trigger, Trigger::After(_))
-                    && due(*other).is_some_and(|other| other < own)
-            })
-        })
     }
 
     /// The finals in which a state's embedded machine can end. `None` stands for all that no rule names.
@@ -189,7 +164,7 @@ impl Chart {
             || self.rules_of(state).filter(|(_, rule)| matches!(rule.trigger, Trigger::Done(_)));
         let always_leaves = done_rules().all(|(_, rule)| {
             rule.is_unconditional()
-                && rule.choices.iter().all(|choice| self.leaves(&choice.units, state))
+                && rule.choices.iter().all(|choice| self.leaves(&choice.scopes, state))
         });
         // rustc checks that the rules name every final, unless something accepts any.
         let has_rule_for_each = !self.accepts_any_ending(state)

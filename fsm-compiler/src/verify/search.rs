@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::model::Model;
-use super::run::{Call, Reply, Runner, STORING};
-use super::snapshot::Snapshot;
-use super::story::Step;
+use super::explorer::{Explorer, Polling, STORING};
+use super::idling::sufficient_polling;
+use super::story::ToldCall;
+use crate::evaluate::{Abstraction, Call, Configuration, Cue, Reply};
+use crate::model::Message;
 
 /// Counted, never timed, so that every computer gives the same verdict.
 #[derive(Clone, Copy)]
@@ -16,7 +17,7 @@ pub struct Limit {
 }
 
 impl Limit {
-    pub const STATED: Self = Self { configurations: 100_000, steps: 30_000_000 };
+    pub const STATED: Self = Self { configurations: 100_000, steps: 40_000_000 };
     /// For answers that are only nice to have.
     pub const BRIEF: Self = Self { steps: 1_000_000, ..Self::STATED };
 }
@@ -39,7 +40,7 @@ pub struct Move {
 }
 
 struct Found {
-    snapshot: Rc<Snapshot>,
+    machine: Rc<Configuration>,
     /// How it was first reached.
     from: Option<usize>,
     call: Call,
@@ -47,38 +48,42 @@ struct Found {
 }
 
 pub struct Search<'a> {
-    pub model: &'a Model<'a>,
-    pub runner: Runner<'a>,
+    pub abstraction: &'a Abstraction<'a>,
+    pub explorer: Explorer<'a>,
+    /// The kinds of event that are tried: those that can change the slice.
+    pub events: Vec<Message>,
     pub moves: Vec<Move>,
-    polls_once: bool,
+    polling: Polling,
     limit: Limit,
     found: Vec<Found>,
-    numbers: HashMap<Rc<Snapshot>, usize>,
+    numbers: HashMap<Rc<Configuration>, usize>,
     /// How many configurations have had all their calls made; `None` before `new`.
     explored: Option<usize>,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(model: &'a Model<'a>, limit: Limit) -> Self {
-        Self::with(model, limit, model.frames_can_idle())
+    pub fn new(abstraction: &'a Abstraction<'a>, limit: Limit) -> Self {
+        Self::with(abstraction, limit, sufficient_polling(abstraction))
     }
 
-    fn with(model: &'a Model<'a>, limit: Limit, polls_once: bool) -> Self {
-        let (runner, numbers) = (Runner::new(model, polls_once), HashMap::new());
+    fn with(abstraction: &'a Abstraction<'a>, limit: Limit, polling: Polling) -> Self {
+        let mut events = abstraction.chart.event_kinds();
+        events.retain(|event| abstraction.slice.hears(Cue::Message(*event)));
         Self {
-            model,
-            runner,
+            abstraction,
+            explorer: Explorer::new(abstraction, polling),
+            events,
             moves: Vec::new(),
-            polls_once,
+            polling,
             limit,
             found: Vec::new(),
-            numbers,
+            numbers: HashMap::new(),
             explored: None,
         }
     }
 
-    pub fn snapshots(&self) -> impl Iterator<Item = &Snapshot> {
-        self.found.iter().map(|found| &*found.snapshot)
+    pub fn configurations(&self) -> impl Iterator<Item = &Configuration> {
+        self.found.iter().map(|found| &*found.machine)
     }
 
     /// How many of the configurations, all at the front, `new` can end in.
@@ -86,16 +91,19 @@ impl<'a> Search<'a> {
         self.found.partition_point(|found| found.from.is_none())
     }
 
-    pub fn number(&self, snapshot: &Snapshot) -> Option<usize> {
-        self.numbers.get(snapshot).copied()
+    pub fn number(&self, machine: &Configuration) -> Option<usize> {
+        self.numbers.get(machine).copied()
     }
 
     /// The nearest configuration that passes a test. Explores no more than that takes.
-    pub fn find(&mut self, test: impl Fn(&Snapshot) -> bool) -> Result<Option<usize>, TooLarge> {
+    pub fn find(
+        &mut self,
+        test: impl Fn(&Configuration) -> bool,
+    ) -> Result<Option<usize>, TooLarge> {
         let mut next = 0;
         while next < self.found.len() || self.explore_one()? {
             match self.found.get(next) {
-                Some(found) if test(&found.snapshot) => return Ok(Some(next)),
+                Some(found) if test(&found.machine) => return Ok(Some(next)),
                 Some(_) => next += 1,
                 None => {}
             }
@@ -108,11 +116,11 @@ impl<'a> Search<'a> {
     }
 
     /// For each configuration, whether no calls lead from it to one that passes the test.
-    pub fn traps(&mut self, test: impl Fn(&Snapshot) -> bool) -> Result<Vec<bool>, TooLarge> {
+    pub fn traps(&mut self, test: impl Fn(&Configuration) -> bool) -> Result<Vec<bool>, TooLarge> {
         self.finish()?;
         let mut sources = vec![Vec::new(); self.found.len()];
         self.moves.iter().for_each(|step| sources[step.to].push(step.from));
-        let mut traps: Vec<_> = self.snapshots().map(|snapshot| !test(snapshot)).collect();
+        let mut traps: Vec<_> = self.configurations().map(|machine| !test(machine)).collect();
         let mut safe: Vec<_> = (0..traps.len()).filter(|number| !traps[*number]).collect();
         while let Some(number) = safe.pop() {
             safe.extend(
@@ -123,24 +131,24 @@ impl<'a> Search<'a> {
     }
 
     /// The fewest calls to a configuration that passes the test, of which `found` is the first.
-    pub fn shortest(&self, found: usize, test: impl Fn(&Snapshot) -> bool) -> Vec<Step> {
+    pub fn shortest(&self, found: usize, test: impl Fn(&Configuration) -> bool) -> Vec<ToldCall> {
         // This search may have spent several frames on what one can do.
-        let mut unhurried = Self::with(self.model, Limit::BRIEF, false);
-        match self.polls_once.then(|| unhurried.find(test)) {
+        let mut unhurried = Self::with(self.abstraction, Limit::BRIEF, Polling::Whole);
+        match (self.polling == Polling::UntilFirstChange).then(|| unhurried.find(test)) {
             Some(Ok(Some(found))) => unhurried.path(found),
             _ => self.path(found),
         }
     }
 
-    fn path(&self, last: usize) -> Vec<Step> {
-        let mut runner = Runner::new(self.model, self.polls_once);
-        let empty = self.model.empty();
+    fn path(&self, last: usize) -> Vec<ToldCall> {
+        let mut explorer = Explorer::new(self.abstraction, self.polling);
+        let empty = self.abstraction.unstarted();
         let numbers = std::iter::successors(Some(last), |number| self.found[*number].from);
         let steps = numbers.map(|number| {
-            let Found { snapshot, from, call, guesses } = &self.found[number];
-            let start = from.map_or(&empty, |from| &self.found[from].snapshot);
-            let remarks = runner.retell(start, *call, guesses.clone());
-            Step { call: *call, remarks, leaves: self.model.leaves(snapshot) }
+            let Found { machine, from, call, guesses } = &self.found[number];
+            let start = from.map_or(&empty, |from| &self.found[from].machine);
+            let remarks = explorer.retell(start, *call, guesses.clone());
+            ToldCall { call: *call, remarks, leaves: self.abstraction.leaves(machine) }
         });
         let mut steps: Vec<_> = steps.collect();
         steps.reverse();
@@ -149,24 +157,12 @@ impl<'a> Search<'a> {
 
     /// Tells whether there was anything left to explore.
     fn explore_one(&mut self) -> Result<bool, TooLarge> {
-        let (model, entry) = (self.model, &self.model.program.entry);
         match self.explored {
-            None => self.make(None, &model.empty(), Call::New)?,
+            None => self.make(None, &self.abstraction.unstarted(), Call::New)?,
             Some(from) if from == self.found.len() => return Ok(false),
             Some(from) => {
-                let start = Rc::clone(&self.found[from].snapshot);
-                let others = [
-                    entry.advance.map(|_| Call::Advance),
-                    entry.update.map(|_| Call::Update),
-                    entry.catch_up.map(|_| Call::CatchUp),
-                ];
-                for call in model
-                    .events
-                    .iter()
-                    .copied()
-                    .map(Call::Handle)
-                    .chain(others.into_iter().flatten())
-                {
+                let start = Rc::clone(&self.found[from].machine);
+                for call in self.possible_calls() {
                     self.make(Some(from), &start, call)?;
                 }
             }
@@ -175,14 +171,28 @@ impl<'a> Search<'a> {
         Ok(true)
     }
 
-    fn make(&mut self, from: Option<usize>, start: &Snapshot, call: Call) -> Result<(), TooLarge> {
+    fn possible_calls(&self) -> Vec<Call> {
+        let entry = &self.abstraction.program.entry;
+        let mut calls: Vec<_> = self.events.iter().copied().map(Call::Handle).collect();
+        calls.extend(entry.advance.map(|_| Call::Advance));
+        calls.extend(entry.update.map(|_| Call::Update));
+        calls.extend(entry.catch_up.map(|_| Call::CatchUp));
+        calls
+    }
+
+    fn make(
+        &mut self,
+        from: Option<usize>,
+        start: &Configuration,
+        call: Call,
+    ) -> Result<(), TooLarge> {
         let Limit { configurations, steps } = self.limit;
-        for ending in self.runner.endings(start, call, steps).ok_or(TooLarge::Steps(steps))? {
+        for result in self.explorer.results(start, call, steps).ok_or(TooLarge::Steps(steps))? {
             let known = match from {
-                Some(from) if ending.snapshot == *start => Some(from),
+                Some(from) if result.machine == *start => Some(from),
                 _ => {
-                    self.runner.steps += STORING + ending.snapshot.weight();
-                    self.number(&ending.snapshot)
+                    self.explorer.spend(STORING + result.machine.weight());
+                    self.number(&result.machine)
                 }
             };
             let to = known.unwrap_or(self.found.len());
@@ -190,11 +200,11 @@ impl<'a> Search<'a> {
                 return Err(TooLarge::Configurations(configurations));
             }
             if known.is_none() {
-                let snapshot = Rc::new(ending.snapshot);
-                self.numbers.insert(Rc::clone(&snapshot), to);
-                self.found.push(Found { snapshot, from, call, guesses: ending.guesses });
+                let machine = Rc::new(result.machine);
+                self.numbers.insert(Rc::clone(&machine), to);
+                self.found.push(Found { machine, from, call, guesses: result.guesses });
             }
-            self.moves.extend(from.map(|from| Move { from, call, reply: ending.reply, to }));
+            self.moves.extend(from.map(|from| Move { from, call, reply: result.reply, to }));
         }
         Ok(())
     }

@@ -1,64 +1,24 @@
 //! Tells why a claim failed, call by call.
 
-use super::model::Model;
-use super::run::Call;
 use super::search::{Search, TooLarge};
-use crate::lower::{BodyKind, ChildCommand};
-use crate::model::{Chart, ChoiceId, Claim, Message, ROOT, RuleId, StateId, Trigger};
+use crate::evaluate::{Abstraction, Call, Remark, Source};
+use crate::model::{Chart, Claim, Message, ROOT, RuleId, StateId, Trigger};
+use crate::program::{BodyKind, ChildCommand};
 use crate::syntax::spell;
 
 /// One call on the way to a configuration.
-pub struct Step {
+pub struct ToldCall {
     pub call: Call,
     pub remarks: Vec<Remark>,
     pub leaves: Vec<StateId>,
 }
 
-/// Something that happened in a call.
-#[derive(Clone, Copy)]
-pub enum Remark {
-    Picked {
-        rule: RuleId,
-        assumes_match: bool,
-        assumes_condition: bool,
-    },
-    Declined {
-        rule: RuleId,
-        is_assumed: bool,
-    },
-    Mismatched(RuleId),
-    /// These three are about the rule that was picked last.
-    Chose(ChoiceId),
-    Named(Option<StateId>),
-    Dropped,
-    Raised {
-        source: Source,
-        message: Message,
-        certain: bool,
-    },
-    Skipped(Source, Message),
-    Failed(Source),
-    Unheard(Message),
-    Offered(Message),
-    ChildTook(StateId, ChildCommand),
-    ChildFinished(StateId, usize),
-    ChildReplaced(StateId),
-}
-
-/// Code that can raise or fail.
-#[derive(Clone, Copy)]
-pub enum Source {
-    Body(StateId, BodyKind),
-    Rule(RuleId),
-    Child(StateId),
-}
-
 /// A longer story loses its middle.
 const MOST_LINES: usize = 120;
 
-pub fn reached(model: &Model, claim: &Claim, steps: &[Step]) -> (String, String) {
-    let message = format!("`{}` can happen:\n{}", formula(claim), tell(model.chart, steps));
-    let has = |test: fn(&Remark) -> bool| steps.iter().flat_map(|step| &step.remarks).any(test);
+pub fn reached(abstraction: &Abstraction, claim: &Claim, calls: &[ToldCall]) -> (String, String) {
+    let message = format!("`{}` can happen:\n{}", formula(claim), tell(abstraction.chart, calls));
+    let has = |test: fn(&Remark) -> bool| calls.iter().flat_map(|told| &told.remarks).any(test);
     let help = if has(|remark| matches!(remark, Remark::Skipped(..))) {
         "a `raise!` is certain only as a top-level statement, before any `return`, `?` or macro that could hide one"
     } else {
@@ -67,31 +27,35 @@ pub fn reached(model: &Model, claim: &Claim, steps: &[Step]) -> (String, String)
     (message, help.to_owned())
 }
 
-pub fn trapped(model: &Model, claim: &Claim, steps: &[Step]) -> (String, String) {
-    let (formula, story) = (formula(claim), tell(model.chart, steps));
+pub fn trapped(abstraction: &Abstraction, claim: &Claim, calls: &[ToldCall]) -> (String, String) {
+    let formula = formula(claim);
+    let story = tell(abstraction.chart, calls);
     let message = format!("`{formula}` can get out of reach for good:\n{story}");
     let help = "add a rule that leads back from there, or name that state in the claim with `||`";
     (message, help.to_owned())
 }
 
 pub fn unreachable(search: &Search, claim: &Claim) -> (String, String) {
-    let (model, formula) = (search.model, formula(claim));
-    let is_ever_active =
-        |state: StateId| search.snapshots().any(|snapshot| model.is_active(snapshot, state));
+    let abstraction = search.abstraction;
+    let formula = formula(claim);
+    let is_ever_active = |state: StateId| {
+        search.configurations().any(|machine| abstraction.is_active(machine, state))
+    };
     let help = match claim.formula.operands().into_iter().find(|state| !is_ever_active(**state)) {
-        Some(state) => format!("no call ends with `{}` active; add a rule that leads there and lets it stay", model.chart.path(*state)),
+        Some(state) => format!("no call ends with `{}` active; add a rule that leads there and lets it stay", abstraction.chart.path(*state)),
         None => "each of these states can be active, but not in this combination; look at the rules that move them together".to_owned(),
     };
     (format!("`{formula}` cannot happen, whatever the events and conditions"), help)
 }
 
-pub fn refusal(model: &Model, claim: &Claim, reason: TooLarge) -> (String, String) {
+pub fn refusal(abstraction: &Abstraction, claim: &Claim, reason: TooLarge) -> (String, String) {
     let message = format!("`{}` is too large to decide: {reason}", claim.text);
-    let regions = match model.zones.len() - 1 {
+    let regions = match abstraction.zones.len() - 1 {
         0 | 1 => String::new(),
         count => format!("{count} regions can influence it; "),
     };
-    let kept = if model.program.layout.has_defer { ", lower `#[fsm(deferred = …)]`" } else { "" };
+    let kept =
+        if abstraction.program.layout.has_defer { ", lower `#[fsm(deferred = …)]`" } else { "" };
     (
         message,
         format!(
@@ -119,10 +83,10 @@ fn formula(claim: &Claim) -> &str {
     })
 }
 
-fn tell(chart: &Chart, steps: &[Step]) -> String {
+fn tell(chart: &Chart, calls: &[ToldCall]) -> String {
     let mut lines = Vec::new();
-    for (index, step) in steps.iter().enumerate() {
-        let call = match step.call {
+    for (index, told) in calls.iter().enumerate() {
+        let call = match told.call {
             Call::New => "the machine starts".to_owned(),
             Call::Handle(event) => format!("it handles {}", message(chart, event)),
             Call::Advance => "time passes".to_owned(),
@@ -131,13 +95,13 @@ fn tell(chart: &Chart, steps: &[Step]) -> String {
         };
         lines.push(format!("{:>2}. {call}", index + 1));
         let first = lines.len();
-        for remark in &step.remarks {
+        for remark in &told.remarks {
             match (sentence(chart, *remark), lines[first..].last_mut()) {
                 (Some(clause), Some(line)) if clause.starts_with(',') => line.push_str(&clause),
                 (sentence, _) => lines.extend(sentence.map(|sentence| format!("      {sentence}"))),
             }
         }
-        let leaves: Vec<_> = step.leaves.iter().map(|leaf| name(chart, *leaf)).collect();
+        let leaves: Vec<_> = told.leaves.iter().map(|leaf| name(chart, *leaf)).collect();
         lines.push(format!("      now in {}", leaves.join(" and ")));
     }
     if lines.len() > MOST_LINES {
@@ -145,7 +109,7 @@ fn tell(chart: &Chart, steps: &[Step]) -> String {
         lines.splice(middle.clone(), [format!("    … {} more lines …", middle.len())]);
     }
     let is_silent = |remark: &Remark| matches!(remark, Remark::Declined { rule, .. } if is_polled(chart, *rule));
-    if steps.iter().flat_map(|step| &step.remarks).any(is_silent) {
+    if calls.iter().flat_map(|told| &told.remarks).any(is_silent) {
         lines.push("    (conditions that are not shown were false)".to_owned());
     }
     lines.join("\n")
@@ -191,8 +155,8 @@ fn sentence(chart: &Chart, remark: Remark) -> Option<String> {
         Remark::Named(Some(state)) => format!(", with the id of {}", name(chart, state)),
         Remark::Named(None) => ", but the id names no child".to_owned(),
         Remark::Dropped => ", but is dropped for an earlier rule".to_owned(),
-        Remark::Raised { source: by, message: raised, certain } => {
-            let verb = if certain { "raises" } else { "is assumed to raise" };
+        Remark::Raised { source: by, message: raised, is_certain } => {
+            let verb = if is_certain { "raises" } else { "is assumed to raise" };
             format!("{} {verb} {}", source(chart, by), message(chart, raised))
         }
         Remark::Skipped(by, raised) => {

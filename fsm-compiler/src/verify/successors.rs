@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use proc_macro2::Span;
 
-use super::model::Model;
-use super::run::{Call, Reply};
+use super::abstraction_around;
 use super::search::{Limit, Search};
 use crate::diagnostic::Diagnostics;
-use crate::lower::Program;
+use crate::evaluate::{Call, Reply};
 use crate::model::{Chart, Goal, Message, ROOT, StateId};
+use crate::program::Program;
 
 #[derive(Default)]
 pub struct Successors {
@@ -27,9 +27,10 @@ impl Successors {
         setting: Span,
         errors: &mut Diagnostics,
     ) -> Option<Self> {
-        let mut model = Model::new(chart, program, &[]);
-        model.events = chart.event_kinds();
-        let mut search = Search::new(&model, Limit::STATED);
+        let abstraction = abstraction_around(chart, program, &[]);
+        let mut search = Search::new(&abstraction, Limit::STATED);
+        // An event that changes nothing may still be taken, and then needs its method.
+        search.events = chart.event_kinds();
         if let Err(reason) = search.finish() {
             let message = format!("this chart is too large for `typestate`: {reason}");
             errors.error(
@@ -39,9 +40,9 @@ impl Successors {
             );
             return None;
         }
-        let leaves: Vec<_> =
-            search.snapshots().map(|snapshot| StateId(snapshot.positions[0])).collect();
-        let (mut successors, mut taken) = (Self::default(), HashSet::new());
+        let leaves: Vec<_> = search.configurations().map(|machine| machine.positions[0]).collect();
+        let mut successors = Self::default();
+        let mut taken = HashSet::new();
         successors.start.extend(&leaves[..search.starts()]);
         for step in &search.moves {
             let Call::Handle(Message::Event(event)) = step.call else { continue };
@@ -68,7 +69,7 @@ impl Successors {
                 let mut matching = rules.filter(|rule| rule.can_match(Message::Event(event)));
                 let is_certain = matching.any(|rule| {
                     next.extend(rule.choices.iter().map(|choice| match &choice.goal {
-                        Goal::Target(target) => first_leaf(chart.anchor(target.ends[0])),
+                        Goal::Target(target) => first_leaf(chart.anchor(target.nodes[0])),
                         _ => leaf,
                     }));
                     rule.is_unconditional()

@@ -19,10 +19,16 @@ pub use probe::probe;
 pub use style::Features;
 use style::Style;
 
+/// From this seed on, charts have over 128 states, where the compiler writes other code.
+const FIRST_LARGE_SEED: u64 = 1_000_000;
+
 /// The chart for a seed, named `Chart`. It uses a random part of the `allowed` features.
 pub fn generate(seed: u64, allowed: Features) -> Machine {
     let mut rng = Rng::with_seed(seed);
-    let style = Style::choose(&mut rng, allowed);
+    let mut style = Style::choose(&mut rng, allowed);
+    if seed >= FIRST_LARGE_SEED {
+        style.size += 150;
+    }
     let mut generator = Generator::new(rng, style, "Chart".to_owned());
     generator.choose_settings();
     generator.finish()

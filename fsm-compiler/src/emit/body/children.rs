@@ -7,8 +7,8 @@ use super::Body;
 use crate::emit::diagnostics::{blaming, placed};
 use crate::emit::names::Part;
 use crate::emit::{Emitter, some};
-use crate::lower::{Cell, ChildCommand, Flag, Ops, Test};
 use crate::model::{Embed, Name, ROOT, Rule, RuleId, StateId};
+use crate::program::{Cell, ChildCommand, Flag, Ops, Test};
 
 /// Generated tokens that errors will show at the embedded machine's name.
 fn at(embed: &Embed) -> Span {

@@ -9,8 +9,8 @@ use super::scope::Needs;
 use crate::emit::diagnostics::blaming;
 use crate::emit::names::Part;
 use crate::emit::some;
-use crate::lower::{Arguments, ProcId, Signature, Slot};
 use crate::model::{Code, DataId, ROOT, StateId};
+use crate::program::{Arguments, ProcId, Signature, Slot, WayBack};
 
 impl Body<'_> {
     fn data_local(&self, data: DataId) -> proc_macro2::Ident {
@@ -67,20 +67,33 @@ impl Body<'_> {
         quote!({ #borrow self.#field = #value; })
     }
 
-    pub(super) fn link(&self, state: StateId, from: StateId) -> TokenStream {
-        let (e, rt) = (self.e, &self.e.rt);
-        let (field, own_way_back) =
-            (&e.names.slots[&Slot::Back(state)], e.names.slots.get(&Slot::Back(from)));
-        let start = if e.layout.memory.is_held(from) {
-            quote!(self.#own_way_back)
-        } else {
-            some(e.id_of(from))
+    /// The way back that a state gets when it is entered from this sibling.
+    pub(super) fn way_back_from(&self, sibling: StateId) -> TokenStream {
+        if !self.e.layout.memory.is_held(sibling) {
+            return some(self.e.id_of(sibling));
+        }
+        let inherited = &self.e.names.slots[&Slot::WayBack(sibling)];
+        quote!(self.#inherited)
+    }
+
+    pub(super) fn set_way_back(&self, state: StateId, way: WayBack) -> TokenStream {
+        let e = self.e;
+        let rt = &e.rt;
+        let field = &e.names.slots[&Slot::WayBack(state)];
+        let start = match way {
+            WayBack::From(sibling) => self.way_back_from(sibling),
+            WayBack::FoundBy(proc) => self.call(proc),
         };
-        if own_way_back.is_none() {
+        // A way that ends at the sibling cannot lead back here.
+        if matches!(way, WayBack::From(sibling) if !e.layout.memory.has_way_back(sibling)) {
             return quote!(self.#field = #start;);
         }
-        let (id, way_back) = (e.id_of(state), e.names.about("way_back_in", ROOT));
-        quote!(if !#rt::leads_back_to(#id, #start, |state| self.#way_back(state)) { self.#field = #start; })
+        let id = e.id_of(state);
+        let next = e.names.about("way_back_in", ROOT);
+        quote! {
+            let way_back = #start;
+            if !#rt::leads_back_to(#id, way_back, |state| self.#next(state)) { self.#field = way_back; }
+        }
     }
 
     pub(super) fn init(&self, state: StateId) -> TokenStream {

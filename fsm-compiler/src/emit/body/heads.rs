@@ -10,8 +10,8 @@ use quote::{format_ident, quote, quote_spanned};
 use super::Body;
 use crate::emit::diagnostics::{blaming, located, placed};
 use crate::emit::{none, some};
-use crate::lower::{Op, Ops, Test};
 use crate::model::{ChoiceId, Code, Goal, RuleId};
+use crate::program::{Op, Ops, Test};
 use crate::syntax::{Binding, unraw};
 
 /// What follows the `if` of a rule.
@@ -90,7 +90,7 @@ impl Body<'_> {
             Some(_) => format_ident!("bound_in_arm_{}", choice.1 + 1),
             None => format_ident!("bound"),
         };
-        Carrier::new(local, bindings.filter(|it| chart.effects_mention(choice, &it.name)))
+        Carrier::new(local, bindings.filter(|it| chart.actions_mention(choice, &it.name)))
     }
 
     /// What takes the bindings of a rule's condition out of its guard.
@@ -103,7 +103,7 @@ impl Body<'_> {
         let is_used_later = |binding: &&Binding| {
             let word = unraw(&binding.name);
             own.tests().skip(1).any(|code| code.source.words.contains_key(&word))
-                || chart.choices(rule).any(|choice| chart.effects_mention(choice, &binding.name))
+                || chart.choices(rule).any(|choice| chart.actions_mention(choice, &binding.name))
         };
         let bindings = own.condition.iter().flat_map(|code| &code.source.bindings);
         Carrier::new(format_ident!("bound"), bindings.filter(is_used_later))
@@ -126,7 +126,7 @@ impl Body<'_> {
         let mut body = ops;
         let mut goto = None;
         // In the guard, an id that names nothing leaves the payload where it is.
-        if let [Op::If(Test::Names(choice), inner)] = ops {
+        if let [Op::If(Test::GotoNamesChild(choice), inner)] = ops {
             let before = guard.map(
                 |Guard { tokens, has_let }| {
                     if has_let { quote!(#tokens &&) } else { quote!((#tokens) &&) }

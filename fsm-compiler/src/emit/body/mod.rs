@@ -17,15 +17,15 @@ use syn::spanned::Spanned;
 use super::Emitter;
 use super::diagnostics::{blaming, placed};
 use super::names::ident;
-use crate::lower::{
-    BodyKind, ChildCommand, Flag, Op, Proc, ProcId, Program, Signature, Subject, Test, Value, any,
-    visit, visit_emitted,
-};
+use crate::model::Subject;
 use crate::model::{ChoiceId, Code, Name, ROOT, RuleId, StateId, Trigger};
+use crate::program::{
+    BodyKind, ChildCommand, Flag, Op, Proc, ProcId, Program, Signature, Test, Value, any, visit,
+};
 
 use crate::syntax::is_certainly_lent;
 
-const TRANSITIONED: Value = Value::Picked(crate::lower::Outcome::Transitioned);
+const TRANSITIONED: Value = Value::Picked(crate::program::Outcome::Transitioned);
 
 /// Writes one procedure, and tracks what is in scope.
 struct Body<'a> {
@@ -58,18 +58,18 @@ fn subject_name(subject: Subject) -> Ident {
 
 impl Emitter<'_> {
     pub(super) fn procs(&self, program: &Program) -> TokenStream {
-        let is_used = program.used_procs();
-        let procs = program.procs.iter().enumerate().rev().filter(|(id, _)| is_used[*id]);
+        let procs = program.procs.iter().enumerate().rev();
         let procs = procs.map(|(id, proc)| {
             let mut staged = Vec::new();
             visit(&proc.ops, &mut |op| {
-                staged.extend(if let Op::Pick(choice) = op { Some(*choice) } else { None })
+                staged.extend(if let Op::Stage(choice) = op { Some(*choice) } else { None })
             });
             let has_outcome = any(&proc.ops, |op| {
                 matches!(
                     op,
-                    Op::Note(_)
-                        | Op::Lookup(..)
+                    Op::NoteOutcome(_)
+                        | Op::Lookup(_)
+                        | Op::If(Test::NothingPicked, _)
                         | Op::Child(_, ChildCommand::Share | ChildCommand::Then, _)
                 )
             });
@@ -196,6 +196,11 @@ impl Body<'_> {
             Signature::Plain => (quote!(&mut self,), None),
             Signature::Picks => (quote!(&mut self,), Some(quote!(bool))),
             Signature::FindsTimer => (quote!(&self,), Some(quote!(#rt::Earliest))),
+            Signature::FindsWayBack => (quote!(&mut self,), Some(super::option(&e.names.id))),
+            Signature::FollowsWayBack => {
+                let ty = super::option(&e.names.id);
+                (quote!(&mut self, way_back: #ty,), None)
+            }
             Signature::Offers(subject) => {
                 let (name, ty) = (subject_name(subject), e.subject_type(subject));
                 let may_be_full = subject == Subject::Event
@@ -204,7 +209,7 @@ impl Body<'_> {
                 let never_full = (!may_be_full).then(|| quote!(, #rt::NeverFull));
                 let mutability = any(ops, |op| match op {
                     Op::Delegate(_) | Op::Child(_, ChildCommand::Hand, _) => true,
-                    Op::Try(arms) => {
+                    Op::TryRules(arms) => {
                         arms.iter().any(|(rule, _)| e.chart[*rule].borrows_subject_mutably())
                     }
                     _ => false,
@@ -234,13 +239,13 @@ impl Body<'_> {
         };
         let may_shadow = effects.may_diverge
             || any(ops, |op| match op {
-                Op::Try(arms) => arms.iter().any(is_certain),
-                op => matches!(op, Op::Lookup(..)),
+                Op::TryRules(arms) => arms.iter().any(is_certain),
+                op => matches!(op, Op::Lookup(_)),
             });
         let lent =
             effects.lent.iter().map(|(name, is_read)| e.lent_param(*name, *is_read && !may_shadow));
         let step = effects.ticks.then(|| quote!(step: #rt::Span,));
-        let words = Literal::usize_unsuffixed(self.program.polled.div_ceil(64));
+        let words = Literal::usize_unsuffixed(self.program.polls.len().div_ceil(64));
         let is_pass = effects.polls && *signature == Signature::Picks;
         let polled = is_pass.then(|| quote!(polled: &mut #rt::Polled<#words>,));
         let work = effects.uses_work.then(|| e.work_type()).flatten().into_iter();
@@ -248,7 +253,7 @@ impl Body<'_> {
         let (asyncness, result, locals) =
             (effects.waits.then(|| quote!(async)), result.into_iter(), self.locals());
         let mut transitions = 0;
-        visit_emitted(ops, &mut |op| transitions += usize::from(*op == Op::Return(TRANSITIONED)));
+        visit(ops, &mut |op| transitions += usize::from(*op == Op::Return(TRANSITIONED)));
         self.has_shared_return = transitions > 2 && matches!(signature, Signature::Offers(_));
         let (mut statements, mut tail) = match ops.split_last() {
             Some((Op::Return(value), rest)) => (self.ops(rest), self.value(*value)),
@@ -275,8 +280,8 @@ impl Body<'_> {
                 .then(|| quote!(let mut earliest = #rt::Earliest::NONE;)),
             any(ops, |op| matches!(op, Op::CountStep | Op::CountTimer))
                 .then(|| quote!(let mut steps = #rt::Steps::<#limit>::NONE;)),
-            any(ops, |op| matches!(op, Op::NextKept(..))).then(|| quote!(let mut due = 0..0;)),
-            any(ops, |op| matches!(op, Op::If(Test::Claim(_), _)))
+            any(ops, |op| matches!(op, Op::NextDeferred(..))).then(|| quote!(let mut due = 0..0;)),
+            any(ops, |op| matches!(op, Op::If(Test::Reserve(_), _)))
                 .then(|| quote!(let mut leaving = #rt::Leaving::<#words>::NONE;)),
             any(ops, starts_poll).then(|| quote!(let polled = &mut #rt::Polled::none();)),
         ]
@@ -286,7 +291,7 @@ impl Body<'_> {
         let mut flags = Vec::new();
         visit(ops, &mut |op| {
             let flag = match op {
-                Op::Set(flag, _)
+                Op::SetFlag(flag)
                     if !matches!(flag, Flag::Moved | Flag::Due | Flag::ChildLent(_)) =>
                 {
                     *flag
@@ -305,7 +310,7 @@ impl Body<'_> {
 
     fn flag(&self, flag: Flag) -> TokenStream {
         match flag {
-            Flag::Open(state) => self.e.names.about("reaches", state).into_token_stream(),
+            Flag::Reaches(state) => self.e.names.about("reaches", state).into_token_stream(),
             Flag::ChildTook(state) => self.e.names.about("taken_in", state).into_token_stream(),
             Flag::ChildLent(state) => {
                 let field = &self.e.names.lent_children[&state];
@@ -352,26 +357,33 @@ impl Body<'_> {
             }
             (Signature::Offers(_), Value::Picked(outcome)) => {
                 let picked = self.outcome(outcome);
-                let noted = (self.has_outcome && outcome != crate::lower::Outcome::Transitioned)
+                let noted = (self.has_outcome && outcome != crate::program::Outcome::Transitioned)
                     .then(|| quote!(.and(outcome)));
                 quote!(#rt::Handling::Taken(#picked #noted))
             }
             (Signature::Offers(_), Value::Noted) => quote!(#rt::Handling::Taken(outcome)),
-            (Signature::Offers(_), Value::Keep) => quote!(#rt::Handling::Keep(event)),
+            (Signature::Offers(_), Value::Deferred) => quote!(#rt::Handling::Keep(event)),
             (Signature::Offers(_), Value::Dispatched) => quote!(handling),
             (Signature::Picks, Value::Missed) => quote!(false),
             (Signature::Picks, Value::Noted) => quote!(outcome != #fsm::Outcome::Unhandled),
             (Signature::Picks, _) => quote!(true),
             (Signature::FindsTimer, _) => quote!(earliest),
-            (Signature::Plain | Signature::Enters(_), _) => TokenStream::new(),
+            (Signature::FindsWayBack, Value::WayBack(sibling)) => self.way_back_from(sibling),
+            (Signature::FindsWayBack, _) => super::none(),
+            (Signature::Offers(_), Value::WayBack(_)) => {
+                unreachable!("only a procedure that finds a way back returns one")
+            }
+            (Signature::Plain | Signature::Enters(_) | Signature::FollowsWayBack, _) => {
+                TokenStream::new()
+            }
         }
     }
 
-    fn outcome(&self, outcome: crate::lower::Outcome) -> TokenStream {
+    fn outcome(&self, outcome: crate::program::Outcome) -> TokenStream {
         let fsm = self.e.fsm;
         match outcome {
-            crate::lower::Outcome::Transitioned => quote!(#fsm::Outcome::Transitioned),
-            crate::lower::Outcome::Handled => quote!(#fsm::Outcome::Handled),
+            crate::program::Outcome::Transitioned => quote!(#fsm::Outcome::Transitioned),
+            crate::program::Outcome::Handled => quote!(#fsm::Outcome::Handled),
         }
     }
 

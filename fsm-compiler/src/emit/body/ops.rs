@@ -6,21 +6,22 @@ use quote::{quote, quote_spanned};
 use super::{Body, TRANSITIONED, subject_name};
 use crate::emit::diagnostics::{blaming, placed};
 use crate::emit::{none, some};
-use crate::lower::{
-    BodyKind, Cell, Label, Observed, Op, Ops, ProcId, Raised, Signature, Subject, Test, Value,
-    ZoneId, visit,
-};
+use crate::model::Subject;
 use crate::model::{Observer, ROOT, StateId};
+use crate::program::{
+    BodyKind, Cell, Label, Observed, Op, Ops, ProcId, Raised, Remembered, Signature, Slot, Test,
+    Value, ZoneId, visit,
+};
 use crate::syntax::unraw;
 
 impl Body<'_> {
     pub(super) fn ops(&mut self, ops: &[Op]) -> TokenStream {
         // A `move` leaves the arguments in locals, which last only as long as its `Act` does.
         let is_saved_by_act = |before: &Op, op: &Op| {
-            matches!((before, op), (Op::Act(_) | Op::SaveArguments(_), Op::SaveArguments(_)))
+            matches!((before, op), (Op::RunActions(_) | Op::SaveArguments(_), Op::SaveArguments(_)))
         };
         let statements = ops.chunk_by(is_saved_by_act).map(|run| match run {
-            [Op::Act(choice), saves @ ..] if !self.e.chart[choice.0].moves.is_empty() => {
+            [Op::RunActions(choice), saves @ ..] if !self.e.chart[choice.0].moves.is_empty() => {
                 self.act(*choice, saves)
             }
             _ => run.iter().map(|op| self.op_ending_borrows(op)).collect(),
@@ -33,7 +34,9 @@ impl Body<'_> {
         let (chart, statement) = (self.e.chart, self.op(op));
         if !self.held.is_empty() || !self.bound.is_empty() {
             visit(std::slice::from_ref(op), &mut |op| match op {
-                Op::Call(_) => (self.held, self.bound) = (Vec::new(), Vec::new()),
+                Op::Call(_) | Op::SetWayBack(..) => {
+                    (self.held, self.bound) = (Vec::new(), Vec::new())
+                }
                 Op::Body(state, BodyKind::Exit) => self.unbind(chart[*state].body(BodyKind::Exit)),
                 Op::Child(state, ..) => {
                     self.unbind(chart[*state].embed.iter().flat_map(|embed| &embed.context));
@@ -111,35 +114,40 @@ impl Body<'_> {
                 quote!(return #value;)
             }
 
-            Op::Try(arms) => self.try_rules(arms),
-            Op::Lookup(table, _) => self.lookup(table),
+            Op::TryRules(arms) => self.try_rules(arms),
+            Op::Lookup(table) => self.lookup(table),
             Op::Choose(rule, arms) => self.choose(*rule, arms),
             Op::Goto(choice, arms) => self.goto(*choice, arms),
-            Op::Recall(slot, arms, otherwise) => {
-                let (field, arms, otherwise) = (
-                    &e.names.slots[slot],
-                    self.arms(arms, |state| some(e.id_of(*state))),
-                    self.nested(otherwise),
-                );
-                quote!(match self.#field { #arms _ => { #otherwise } })
+            Op::Recall(remembered, arms, otherwise) => {
+                let held = match remembered {
+                    Remembered::LastChild(state) => {
+                        let field = &e.names.slots[&Slot::LastChild(*state)];
+                        quote!(self.#field)
+                    }
+                    Remembered::GivenWayBack(_) => quote!(way_back),
+                };
+                let arms = self.arms(arms, |state| some(e.id_of(*state)));
+                let otherwise = self.nested(otherwise);
+                quote!(match #held { #arms _ => { #otherwise } })
             }
-            Op::Pick(choice) => self.pick(*choice),
-            Op::Picked(zone, arms) => self.picked(*zone, arms),
-            Op::Note(outcome) => {
+            Op::Stage(choice) => self.pick(*choice),
+            Op::RunStaged(_, zone, arms) => self.picked(*zone, arms),
+            Op::NoteOutcome(outcome) => {
                 let noted = self.outcome(*outcome);
                 assign(
                     quote!(outcome),
-                    if *outcome == crate::lower::Outcome::Transitioned {
+                    if *outcome == crate::program::Outcome::Transitioned {
                         noted
                     } else {
                         quote!(outcome.and(#noted))
                     },
                 )
             }
-            Op::Set(flag, value) => assign(self.flag(*flag), quote!(#value)),
+            Op::SetFlag(flag) => assign(self.flag(*flag), quote!(true)),
+            Op::ClearFlag(flag) => assign(self.flag(*flag), quote!(false)),
 
             Op::Enter(proc, arguments) => self.enter(*proc, *arguments),
-            Op::Init(state) => self.init(*state),
+            Op::InitLocals(state) => self.init(*state),
             Op::Store(state) => self.store(*state),
             Op::SetPosition(state) => {
                 let cell = Cell::Position(e.layout.zone_of(*state));
@@ -150,14 +158,18 @@ impl Body<'_> {
                 (Some(code), BodyKind::Exit) => self.exit(*state, code),
                 (code, _) => code.map(|code| self.block(code)).unwrap_or_default(),
             },
-            Op::Act(choice) => self.act(*choice, &[]),
+            Op::RunActions(choice) => self.act(*choice, &[]),
 
             Op::Record(slot, state) => {
                 let field = &e.names.slots[slot];
                 assign(quote!(self.#field), state.map_or_else(none, |state| some(e.id_of(state))))
             }
             Op::SaveArguments(state) => self.save_arguments(*state),
-            Op::Link { state, from } => self.link(*state, *from),
+            Op::SetWayBack(state, way) => self.set_way_back(*state, *way),
+            Op::GoBack(state, proc) => {
+                let field = &e.names.slots[&Slot::WayBack(*state)];
+                statement(e.call(*proc, &quote!(self.), quote!(self.#field,)))
+            }
 
             Op::QueueDone(state) => {
                 let (raised, id) = (&e.names.raised, e.id_of(*state));
@@ -169,7 +181,7 @@ impl Body<'_> {
                 let find_due = e.layout.has_defer.then(|| self.find_due_events());
                 quote!(#find_due match work.raised.pop() { #arms _ => {} })
             }
-            Op::NextKept(proc, ops) => {
+            Op::NextDeferred(proc, ops) => {
                 let (kept, call, body, event) =
                     (&e.names.deferred, self.call(*proc), self.nested(ops), some(quote!(event)));
                 let find_due = (!e.layout.has_queue).then(|| self.find_due_events());
@@ -182,28 +194,28 @@ impl Body<'_> {
                     }
                 }
             }
-            Op::Discard => self.discard(),
+            Op::DiscardPending => self.discard(),
             Op::CountStep => quote!(steps.count(#label);),
 
-            Op::Arm(rule) => self.arm(*rule),
-            Op::ArmAfterMiss(rule) => self.arm_after_miss(*rule),
-            Op::Spend(rule) => self.set_timer(*rule, &quote!(#rt::Timer::SPENT)),
+            Op::StartTimer(rule) => self.arm(*rule),
+            Op::RestartAfterMiss(rule) => self.arm_after_miss(*rule),
+            Op::SpendTimer(rule) => self.set_timer(*rule, &quote!(#rt::Timer::SPENT)),
             Op::Tick(state) => self.tick(*state),
-            Op::OfferTimer(number, timer) => self.offer_timer(*number, *timer),
+            Op::OfferTimer(timer) => self.offer_timer(*timer),
             Op::NextTimer(earliest, arms) => self.next_timer(*earliest, arms),
             Op::CountTimer => quote!(steps.count_timer(work.late, #label);),
 
             Op::StartChild(state) => self.start_child(*state),
             Op::Child(state, command, on_finish) => self.child(*state, *command, on_finish),
             Op::Observe(observed) => self.observe(*observed),
-            Op::Broken => statement(e.interrupted()),
+            Op::Unreachable => statement(e.interrupted()),
         }
     }
 
     pub(super) fn test(&self, test: &Test) -> TokenStream {
         let fsm = self.e.fsm;
         self.e.test_with(test, &mut |test| match test {
-            Test::Names(choice) => self.names_a_child(*choice),
+            Test::GotoNamesChild(choice) => self.names_a_child(*choice),
             Test::Call(proc) => self.call(*proc),
             Test::Flag(flag) => self.flag(*flag),
             Test::NothingPicked => quote!(outcome == #fsm::Outcome::Unhandled),
@@ -214,10 +226,10 @@ impl Body<'_> {
                 quote!(self.#kept.has_room())
             }
             Test::FirstPoll(number) => {
-                let number = Literal::usize_unsuffixed(*number);
+                let number = Literal::usize_unsuffixed(number.0);
                 quote!(polled.insert(#number))
             }
-            Test::Claim(zones) => self.claim(zones),
+            Test::Reserve(zones) => self.claim(zones),
             _ => TokenStream::new(),
         })
     }
@@ -233,8 +245,10 @@ impl Body<'_> {
         let name = match label {
             Label::Loop => return None,
             Label::State(state) => format!("'{}_rules", self.e.names.states[state.0].snake),
-            Label::Pick => "'pick".to_owned(),
-            Label::Offer => "'offer".to_owned(),
+            Label::Zone(zone) => {
+                format!("'{}_rules", self.e.names.states[self.e.layout[zone].owner.0].snake)
+            }
+            Label::Picking => "'picking".to_owned(),
         };
         Some(syn::Lifetime::new(&name, Span::call_site()))
     }
@@ -249,7 +263,8 @@ impl Body<'_> {
 
     /// Looks at the results of all the arms in one place.
     fn delegating_switch(&mut self, zone: ZoneId, arms: &[(StateId, Ops)]) -> TokenStream {
-        let (e, missed) = (self.e, self.value(Value::Missed));
+        let e = self.e;
+        let missed = self.plain_value(Value::Missed);
         let poisoned = self.opening_check.take();
         let arms = arms.iter().map(|(state, ops)| {
             let pattern = e.position_pattern(*state);
@@ -267,7 +282,8 @@ impl Body<'_> {
     fn return_unless_missed(&self, call: &TokenStream) -> TokenStream {
         let rt = &self.e.rt;
         let Signature::Offers(subject) = self.proc.signature else {
-            return quote!(if #call { return true; });
+            let picked = self.sealed(quote!(true));
+            return quote!(if #call { return #picked; });
         };
         let subject = subject_name(subject);
         let noted = self.has_outcome.then(|| quote!(#rt::Handling::Taken(taken) => return #rt::Handling::Taken(taken.and(outcome)),));

@@ -7,8 +7,8 @@ use super::heads::{Carrier, Guard};
 use super::{Body, subject_name};
 use crate::emit::names::Part;
 use crate::emit::{none, some};
-use crate::lower::{Cell, Op, Ops, Signature, ZoneId};
 use crate::model::{ChoiceId, Code, DataId, Goal, Name, RuleId, StateId, Trigger};
+use crate::program::{Cell, Op, Ops, Signature, ZoneId};
 use crate::syntax::unraw;
 
 impl Body<'_> {
@@ -144,11 +144,11 @@ impl Body<'_> {
         if moves.is_empty() {
             return TokenStream::new();
         }
-        let mut needs = self.needs(chart.effects(choice));
+        let mut needs = self.needs(chart.actions(choice));
         for (data, _) in moves {
             needs.entry(chart[*data].owner).or_default().insert(Part::Data);
         }
-        needs.retain(|state, _| chart.leaves(&chart[choice].units, *state));
+        needs.retain(|state, _| chart.leaves(&chart[choice].scopes, *state));
         let replace = |cell| {
             let (place, blank) = (e.cell(cell), e.blank(cell));
             quote!(::core::mem::replace(&mut #place, #blank))
@@ -205,7 +205,7 @@ impl Body<'_> {
         };
         let of_arm = chart[choice].arm.iter().flat_map(|arm| &arm.bindings);
         let bindings = chart[choice.0].bindings.iter().chain(of_arm);
-        Carrier::new(local, bindings.filter(|it| chart.effects_mention(choice, &it.name)))
+        Carrier::new(local, bindings.filter(|it| chart.actions_mention(choice, &it.name)))
     }
 
     pub(super) fn staging_locals(&self) -> TokenStream {

@@ -8,8 +8,8 @@ use quote::{ToTokens, quote, quote_spanned};
 use super::{Body, allow_unused};
 use crate::emit::diagnostics::{blaming, placed};
 use crate::emit::names::{Names, Part};
-use crate::lower::Signature;
 use crate::model::{Code, DataId, Ending, Name, ROOT, StateId, Trigger, Use};
+use crate::program::Signature;
 use crate::syntax::is_mutable_reference;
 
 /// The parts of each state that must be in locals.
@@ -50,7 +50,7 @@ impl Body<'_> {
             let of_names = code.uses.iter().filter_map(|used| match used.name {
                 Name::Data(data) => Some((self.e.chart[data].owner, Part::Data)),
                 Name::Ending(_) => Some((code.state, Part::Child)),
-                Name::Context(_) | Name::Step => None,
+                Name::Context(_) | Name::TimeStep => None,
             });
             for (state, part) in
                 of_names.chain(code.reads_stopwatch().then_some((code.state, Part::Stopwatch)))
@@ -67,7 +67,7 @@ impl Body<'_> {
         state: StateId,
         parts: &BTreeSet<Part>,
         mutability: &TokenStream,
-        source: impl Fn(crate::lower::Cell) -> TokenStream,
+        source: impl Fn(crate::program::Cell) -> TokenStream,
     ) -> TokenStream {
         let Some(cell) = self.e.layout.cell_of(state) else { return TokenStream::new() };
         let (variant, source, interrupted) =

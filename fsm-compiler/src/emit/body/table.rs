@@ -4,11 +4,8 @@ use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
 use super::Body;
-use crate::lower::{Cell, Entry, Table};
 use crate::model::Message;
-
-/// A row of this many positions fits in one integer, and a shift is quicker than a load.
-const PACKED: usize = 16;
+use crate::program::{Cell, Entry, Table};
 
 impl Body<'_> {
     pub(super) fn lookup(&mut self, table: &Table) -> TokenStream {
@@ -38,13 +35,13 @@ impl Body<'_> {
                 .iter()
                 .zip(positions)
                 .map(|(entry, from)| variant(if let Entry::Goes(to) = entry { to } else { from }));
-            if positions.len() <= PACKED {
+            if table.is_packed {
                 quote!(#rt::Row::new([#(#next as u8),*]))
             } else {
                 quote!([#(#next),*])
             }
         });
-        let (row_type, next) = if positions.len() <= PACKED {
+        let (row_type, next) = if table.is_packed {
             let (numbers, variants) = (
                 (0..positions.len()).map(Literal::usize_unsuffixed),
                 positions.iter().map(variant),

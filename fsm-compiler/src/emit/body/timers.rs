@@ -9,38 +9,38 @@ use super::Body;
 use super::scope::Needs;
 use crate::emit::diagnostics::{blaming, placed};
 use crate::emit::names::Part;
-use crate::lower::{Cell, Op, Ops, ProcId, Timer, ZoneId, always_runs, waits};
-use crate::model::{ROOT, RuleId, StateId, Trigger};
+use crate::model::{ROOT, StateId};
+use crate::program::{Cell, Op, Ops, ProcId, TimerId, TimerKind, ZoneId};
 
 type Arm = (StateId, Ops);
 
 impl Body<'_> {
-    pub(super) fn arm(&mut self, rule: RuleId) -> TokenStream {
+    pub(super) fn arm(&mut self, timer: TimerId) -> TokenStream {
         let e = self.e;
         let (rt, label) = (&e.rt, &e.label);
         let late = self.late();
         // An `every` with a condition may have a period of zero, and is then due at once.
-        if matches!(e.chart[rule].trigger, Trigger::Every(_)) && e.chart[rule].is_unconditional() {
+        if e.layout[timer].repeats() && !e.layout[timer].may_miss {
             return self
-                .start_timer(rule, |period| quote!(#rt::Timer::every(#period, #late, #label)));
+                .start_timer(timer, |period| quote!(#rt::Timer::every(#period, #late, #label)));
         }
-        let start = self.start_timer(rule, |delay| quote!(#rt::Timer::after(#delay, #late)));
+        let start = self.start_timer(timer, |delay| quote!(#rt::Timer::after(#delay, #late)));
         // No tick comes between a `then` rule and the timers, so none would notice this one.
-        let due = (!waits(e.chart, rule)).then(|| quote!(work.due = true;));
+        let due = (!e.layout[timer].has_positive_delay).then(|| quote!(work.due = true;));
         quote!(#start #due)
     }
 
-    pub(super) fn arm_after_miss(&mut self, rule: RuleId) -> TokenStream {
+    pub(super) fn arm_after_miss(&mut self, timer: TimerId) -> TokenStream {
         let rt = &self.e.rt;
         let late = self.late();
-        self.start_timer(rule, |period| quote!(#rt::Timer::after_miss(#period, #late)))
+        self.start_timer(timer, |period| quote!(#rt::Timer::after_miss(#period, #late)))
     }
 
-    /// `timer` makes the timer from the length of its delay.
+    /// `make` makes the timer from the length of its delay.
     fn start_timer(
         &mut self,
-        rule: RuleId,
-        timer: impl FnOnce(TokenStream) -> TokenStream,
+        timer: TimerId,
+        make: impl FnOnce(TokenStream) -> TokenStream,
     ) -> TokenStream {
         // The rule's own transition may have changed the storage that its condition held.
         self.scoped(|this| {
@@ -48,7 +48,7 @@ impl Body<'_> {
             let e = this.e;
             let fsm = e.fsm;
             let clock = e.chart.clock.as_ref().map(|clock| &clock.ty);
-            let delay = e.chart[rule].delay().map(|delay| {
+            let delay = e.layout[timer].delay(e.chart).map(|delay| {
                 match delay.time_literal().map(Literal::i64_unsuffixed) {
                     Some(nanos) => quote!(<#clock as #fsm::Seconds>::exact(#nanos)),
                     None => {
@@ -59,12 +59,12 @@ impl Body<'_> {
                     }
                 }
             });
-            this.set_timer(rule, &timer(quote!(#delay)))
+            this.set_timer(timer, &make(quote!(#delay)))
         })
     }
 
-    pub(super) fn set_timer(&self, rule: RuleId, value: &TokenStream) -> TokenStream {
-        let (state, part) = (self.e.chart[rule].state, Part::Timer(rule));
+    pub(super) fn set_timer(&self, timer: TimerId, value: &TokenStream) -> TokenStream {
+        let (state, part) = (self.e.layout[timer].state, Part::Timer(timer));
         let (timer, borrow) =
             (self.part(state, part), self.borrow(&Needs::from([(state, [part].into())])));
         match (self.is_entering(state), state) {
@@ -84,7 +84,7 @@ impl Body<'_> {
         let ticks = self.clocks(state).into_iter().map(|part| {
             let clock = place(part);
             match part {
-                Part::Timer(rule) if always_runs(self.e.chart, rule) => {
+                Part::Timer(timer) if self.e.layout[timer].always_runs => {
                     quote!(work.due |= #clock.count_down(step);)
                 }
                 Part::Timer(_) => quote!(work.due |= #clock.tick(step);),
@@ -131,12 +131,12 @@ impl Body<'_> {
         (ticks.collect(), others)
     }
 
-    pub(super) fn offer_timer(&self, number: usize, timer: Timer) -> TokenStream {
-        let (e, number) = (self.e, Literal::usize_unsuffixed(number));
-        let (state, part) = match timer {
-            Timer::Rule(rule) => (e.chart[rule].state, Part::Timer(rule)),
-            Timer::Child(state) => (state, Part::Child),
-        };
+    pub(super) fn offer_timer(&self, timer: TimerId) -> TokenStream {
+        let e = self.e;
+        let number = Literal::usize_unsuffixed(timer.0);
+        let state = e.layout[timer].state;
+        let part =
+            if e.layout[timer].kind == TimerKind::Child { Part::Child } else { Part::Timer(timer) };
         let borrow = self.open(state, &[part].into(), &TokenStream::new(), |cell| {
             [quote!(&), e.cell(cell)].into_iter().collect()
         });
@@ -150,15 +150,11 @@ impl Body<'_> {
         quote!(#borrow earliest.offer(#number, #left);)
     }
 
-    pub(super) fn next_timer(
-        &mut self,
-        earliest: ProcId,
-        arms: &[(usize, Timer, Ops)],
-    ) -> TokenStream {
+    pub(super) fn next_timer(&mut self, earliest: ProcId, arms: &[(TimerId, Ops)]) -> TokenStream {
         let (e, rt) = (self.e, &self.e.rt);
         let numbers = |ops: &[Op]| -> Option<Vec<usize>> {
             let number =
-                |op: &Op| if let Op::OfferTimer(number, _) = op { Some(*number) } else { None };
+                |op: &Op| if let Op::OfferTimer(timer) = op { Some(timer.0) } else { None };
             ops.iter().map(number).collect()
         };
         // Where one state holds all the running timers, one `match` both finds and fires the first.
@@ -181,12 +177,11 @@ impl Body<'_> {
 
     fn fire_earliest<'o>(
         &mut self,
-        arms: impl ExactSizeIterator<Item = &'o (usize, Timer, Ops)>,
+        arms: impl ExactSizeIterator<Item = &'o (TimerId, Ops)>,
     ) -> TokenStream {
         let is_alone = arms.len() == 1;
-        let (numbers, bodies): (Vec<_>, Vec<_>) = arms
-            .map(|(number, _, ops)| (Literal::usize_unsuffixed(*number), self.nested(ops)))
-            .unzip();
+        let (numbers, bodies): (Vec<_>, Vec<_>) =
+            arms.map(|(timer, ops)| (Literal::usize_unsuffixed(timer.0), self.nested(ops))).unzip();
         let fire = match is_alone {
             true => quote!(#(#bodies)*),
             false => quote!(match earliest.timer { #(#numbers => { #bodies })* _ => {} }),

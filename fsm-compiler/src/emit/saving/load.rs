@@ -11,8 +11,8 @@ use super::number;
 use super::values::Kind;
 use crate::emit::names::Part;
 use crate::emit::{Emitter, none, option, some};
-use crate::lower::{Cell, Slot};
 use crate::model::{ROOT, StateId};
+use crate::program::{Cell, Slot};
 
 /// Where the cells start in the draft.
 const CELLS: usize = 2;
@@ -183,7 +183,8 @@ impl Emitter<'_> {
             quote!(draft.#index)
         });
         let slots = self.memorable().enumerate().flat_map(|(index, state)| {
-            let slots = [(Slot::Last(state), quote!(last)), (Slot::Back(state), quote!(previous))];
+            let slots =
+                [(Slot::LastChild(state), quote!(last)), (Slot::WayBack(state), quote!(previous))];
             slots.into_iter().filter_map(move |(slot, method)| {
                 let field = names.slots.get(&slot)?;
                 Some(quote!(machine.#field = memory[#index].#method();))

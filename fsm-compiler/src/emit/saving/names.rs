@@ -6,7 +6,7 @@ use quote::quote;
 use super::load::deserialize_fn;
 use super::save::serialize_fn;
 use crate::emit::{Emitter, none, some};
-use crate::lower::ZoneId;
+use crate::program::ZoneId;
 use crate::syntax::unraw;
 
 impl Emitter<'_> {

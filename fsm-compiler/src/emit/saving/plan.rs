@@ -7,7 +7,7 @@ use quote::quote;
 
 use super::number;
 use crate::emit::Emitter;
-use crate::model::{Chart, End, Goal, ROOT, Rule, StateId, Trigger};
+use crate::model::{Chart, Goal, ROOT, Rule, StateId, TargetNode, Trigger};
 use crate::syntax::unraw;
 
 impl Emitter<'_> {
@@ -88,16 +88,18 @@ fn timer_names(chart: &Chart, state: StateId) -> Vec<String> {
 
 /// Targets go by their whole paths, because a new cousin changes how they must be written.
 fn goal_name(chart: &Chart, rule: &Rule) -> Option<String> {
-    let end_name = |end: &End| match *end {
-        End::State(state) => chart.path(state),
-        End::History(id) => format!("{}::{}", chart.path(chart[id].parent), unraw(&chart[id].name)),
+    let node_name = |end: &TargetNode| match *end {
+        TargetNode::State(state) => chart.path(state),
+        TargetNode::History(id) => {
+            format!("{}::{}", chart.path(chart[id].parent), unraw(&chart[id].name))
+        }
     };
     if rule.subject.is_some() {
         return Some("match".to_owned());
     }
     match &rule.choices.first()?.goal {
         Goal::Target(target) => {
-            let mut ends: Vec<_> = target.ends.iter().map(end_name).collect();
+            let mut ends: Vec<_> = target.nodes.iter().map(node_name).collect();
             ends.sort();
             Some(ends.join(", "))
         }

@@ -7,8 +7,8 @@ use syn::Path;
 use super::number;
 use crate::emit::names::Part;
 use crate::emit::{Emitter, none, some};
-use crate::lower::Slot;
 use crate::model::{ROOT, StateId};
+use crate::program::Slot;
 
 impl Emitter<'_> {
     pub(super) fn save(&self, derive: &Path) -> TokenStream {
@@ -131,7 +131,7 @@ impl Emitter<'_> {
         }
         let field = |part| self.names.part(state, part);
         let timers: Vec<_> =
-            self.chart.timers(state).map(|rule| field(Part::Timer(rule))).collect();
+            self.layout.own_timers(state).map(|timer| field(Part::Timer(timer))).collect();
         let timers = (!timers.is_empty()).then(|| quote!(to.timers(&[#(*#timers),*])?;));
         let stopwatch = own.has_stopwatch.then(|| field(Part::Stopwatch)).into_iter();
         let child = own.embed.as_ref().map(|embed| {
@@ -154,7 +154,8 @@ impl Emitter<'_> {
 
     fn memory_of(&self, state: StateId) -> Option<TokenStream> {
         let (names, fsm) = (&self.names, self.fsm);
-        let slots = [Slot::Last(state), Slot::Back(state)].map(|slot| names.slots.get(&slot));
+        let slots =
+            [Slot::LastChild(state), Slot::WayBack(state)].map(|slot| names.slots.get(&slot));
         let saved = names.saved.get(&state);
         if slots == [None, None] && saved.is_none() {
             return None;
