@@ -92,7 +92,9 @@ impl Diagnostics {
         message: impl Into<String>,
         help: impl Into<String>,
     ) -> Reported {
-        let (site, message, help) = (site.into(), message.into(), help.into());
+        let site = site.into();
+        let message = message.into();
+        let help = help.into();
         self.shown.push(Diagnostic { severity: Severity::Error, site, message, help });
         self.met += 1;
         Reported(())

@@ -62,7 +62,8 @@ impl Printer<'_> {
     }
 
     fn arrow(&mut self, Arrow { from, to, label }: &Arrow) {
-        let (mut attributes, mut ends) = (Vec::new(), [*from, *to]);
+        let mut attributes = Vec::new();
+        let mut ends = [*from, *to];
         let mut siblings = self.siblings_around(ends);
         // Every edge is written downwards, so that Graphviz meets no cycle.
         if self.order(siblings[0]) > self.order(siblings[1]) {
@@ -86,7 +87,8 @@ impl Printer<'_> {
                 label.iter().map(|line| format!("&#160;{} <br align=\"left\"/>", escape(line)));
             attributes.push(format!("label=<{}>", lines.collect::<String>()));
         }
-        let (tail, head) = (self.bottom(ends[0]), self.top(ends[1]));
+        let tail = self.bottom(ends[0]);
+        let head = self.top(ends[1]);
         let list = (!attributes.is_empty()).then(|| format!(" [{}]", attributes.join(", ")));
         self.line(1, &format!("{tail} -> {head}{};", list.unwrap_or_default()));
     }

@@ -99,7 +99,8 @@ fn lines(lines: &[String]) -> String {
 fn escape(text: &str) -> String {
     let mut escaped = String::new();
     for (index, c) in text.char_indices() {
-        let (before, after) = (&text[..index], &text[index + c.len_utf8()..]);
+        let before = &text[..index];
+        let after = &text[index + c.len_utf8()..];
         let is_plain = match c {
             '_' => {
                 before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric)

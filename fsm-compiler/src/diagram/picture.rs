@@ -105,7 +105,9 @@ impl Painter<'_> {
     }
 
     fn step(&mut self, step: &Step<'_>) {
-        let (chart, holder, label) = (self.chart, step.rule.state, self.label(step));
+        let chart = self.chart;
+        let holder = step.rule.state;
+        let label = self.label(step);
         let stand_in =
             |painter: &mut Self, place, title| (painter.add(place, Form::StandIn, title), place);
         let (to, place) = match &step.choice.goal {
@@ -167,7 +169,8 @@ impl Painter<'_> {
     }
 
     fn fork(&mut self, step: &Step<'_>, ends: &[TargetNode]) -> (ShapeId, StateId) {
-        let (chart, source) = (self.chart, self.chart.anchor(step.from));
+        let chart = self.chart;
+        let source = self.chart.anchor(step.from);
         let tines: Vec<_> = ends.iter().map(|end| self.destination(source, *end)).collect();
         let around_tines =
             tines.iter().fold(tines[0].1, |around, tine| chart.common_ancestor(around, tine.1));

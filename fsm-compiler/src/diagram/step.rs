@@ -40,7 +40,8 @@ pub fn steps(chart: &Chart, state: StateId) -> impl Iterator<Item = Step<'_>> {
 
 impl<'a> Step<'a> {
     fn new(chart: &'a Chart, id: ChoiceId, from: TargetNode) -> Self {
-        let (rule, choice) = (&chart[id.0], &chart[id]);
+        let rule = &chart[id.0];
+        let choice = &chart[id];
         let (trigger, condition) = match rule.trigger {
             Trigger::HistoryDefault => ("first visit".to_owned(), None),
             Trigger::LetGo(_) => ("no longer".to_owned(), Some(line(rule.head[1..].to_vec()))),

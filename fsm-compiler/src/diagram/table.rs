@@ -70,7 +70,8 @@ fn name(chart: &Chart, end: TargetNode) -> String {
         TargetNode::State(state) => span(unraw(&chart[state].id_name)),
         TargetNode::History(history) => {
             let history = &chart[history];
-            let (name, parent) = (span(unraw(&history.name)), TargetNode::State(history.parent));
+            let name = span(unraw(&history.name));
+            let parent = TargetNode::State(history.parent);
             let depth = if history.deep { "deep " } else { "" };
             format!("{name}, *the {depth}history of* {}", self::name(chart, parent))
         }
@@ -81,6 +82,7 @@ fn name(chart: &Chart, end: TargetNode) -> String {
 fn span(text: impl AsRef<str>) -> String {
     let text = text.as_ref();
     let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let (fence, pad) = ("`".repeat(longest_run + 1), if longest_run > 0 { " " } else { "" });
+    let fence = "`".repeat(longest_run + 1);
+    let pad = if longest_run > 0 { " " } else { "" };
     format!("{fence}{pad}{}{pad}{fence}", text.replace('|', "\\|"))
 }

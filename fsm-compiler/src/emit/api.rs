@@ -40,10 +40,8 @@ impl Emitter<'_> {
                 positions.iter().find(|state| Cell::Position(self.layout.zone_of(**state)) == cell);
             position.map_or_else(|| self.blank(cell), |state| self.variant(cell, *state))
         };
-        let (vis, value) = (
-            &self.chart.vis,
-            self.is_constant.then(|| self.machine_value(&TokenStream::new(), cell))?,
-        );
+        let vis = &self.chart.vis;
+        let value = self.is_constant.then(|| self.machine_value(&TokenStream::new(), cell))?;
         Some(quote! {
             /// The machine in its initial states.
             #vis const INITIAL: Self = #value;
@@ -123,7 +121,8 @@ impl Emitter<'_> {
     }
 
     fn operations(&self) -> Vec<Operation> {
-        let (chart, fsm) = (self.chart, self.fsm);
+        let chart = self.chart;
+        let fsm = self.fsm;
         let check = self.check_usable();
         let operation = |doc, name, params, statements| Operation {
             doc,
@@ -147,7 +146,9 @@ impl Emitter<'_> {
             )
         }];
         if !matches!(chart.events, Events::None) {
-            let (event, offer, view) = (self.event_type(), self.offer(), &self.names.views[0]);
+            let event = self.event_type();
+            let offer = self.offer();
+            let view = &self.names.views[0];
             let check = check.as_ref().filter(|_| self.checking_proc().is_none());
             let handler = |doc, name| {
                 operation(doc, name, quote!(&mut self, event: #event,), quote!(#check #offer))
@@ -199,7 +200,8 @@ impl Emitter<'_> {
         &self,
         Operation { doc, name, params, mut result, statements, mut value }: Operation,
     ) -> TokenStream {
-        let (chart, fsm) = (self.chart, self.fsm);
+        let chart = self.chart;
+        let fsm = self.fsm;
         let mut doc = format!(" {doc}");
         if let Some(error) = &chart.error {
             doc.push_str("\n\n # Errors\n The first error that no `catch` rule takes. The transition still completes.");
@@ -208,8 +210,9 @@ impl Emitter<'_> {
             result = quote!(::core::result::Result<#result, #error>);
         }
         let result = (!value.is_empty()).then(|| quote!(-> #result));
-        let (vis, asyncness, work) =
-            (&chart.vis, chart.is_async.then(|| quote!(async)), self.new_work());
+        let vis = &chart.vis;
+        let asyncness = chart.is_async.then(|| quote!(async));
+        let work = self.new_work();
         let context =
             (0..chart.context.len()).map(|index| self.lent_param(Name::Context(index), true));
         quote! {
@@ -221,10 +224,15 @@ impl Emitter<'_> {
     }
 
     fn queries(&self) -> TokenStream {
-        let (chart, fsm) = (self.chart, self.fsm);
-        let (vis, view, id) = (&chart.vis, &self.names.views[0], &self.names.id);
-        let (state, is_in, leaves, is_finished) =
-            (self.view_value(ZoneId(0)), self.is_in(), self.leaves(), self.is_finished());
+        let chart = self.chart;
+        let fsm = self.fsm;
+        let vis = &chart.vis;
+        let view = &self.names.views[0];
+        let id = &self.names.id;
+        let state = self.view_value(ZoneId(0));
+        let is_in = self.is_in();
+        let leaves = self.leaves();
+        let is_finished = self.is_finished();
         let types = chart.generics.type_params().map(|param| &param.ident);
         let captures = types.chain(chart.generics.const_params().map(|param| &param.ident));
         let check = self.check_usable();
@@ -274,15 +282,14 @@ impl Emitter<'_> {
 
     fn accessor(&self, state: StateId, part: Part, method: &Ident, what: &str) -> TokenStream {
         let Some(cell) = self.layout.cell_of(state) else { return TokenStream::new() };
-        let (vis, doc) =
-            (&self.chart.vis, format!(" {what} `{}`, while it is active.", self.chart.path(state)));
-        let (place, variant, field, ty) = (
-            self.cell(cell),
-            self.variant(cell, state),
-            self.names.part(state, part),
-            self.part_type(state, part),
-        );
-        let (found, none) = (some(&field), none());
+        let vis = &self.chart.vis;
+        let doc = format!(" {what} `{}`, while it is active.", self.chart.path(state));
+        let place = self.cell(cell);
+        let variant = self.variant(cell, state);
+        let field = self.names.part(state, part);
+        let ty = self.part_type(state, part);
+        let found = some(&field);
+        let none = none();
         // The host must be able to tell an end that it has heard of from one that is new.
         let note_loan =
             self.names.lent_children.get(&state).filter(|_| part == Part::Child).map(|lent| {
@@ -314,10 +321,8 @@ impl Emitter<'_> {
         let chart = self.chart;
         let accessors =
             chart.finals(ROOT).filter(|state| chart[*state].arity > 0).filter_map(|state| {
-                let (mut method, (_, data)) = (
-                    Names::final_accessor(&chart[state].name),
-                    self.names.states[state.0].data.as_ref()?,
-                );
+                let mut method = Names::final_accessor(&chart[state].name);
+                let (_, data) = self.names.states[state.0].data.as_ref()?;
                 method.set_span(proc_macro2::Span::call_site());
                 let (vis, data, interrupted, found) = (
                     &chart.vis,

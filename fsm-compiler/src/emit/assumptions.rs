@@ -6,7 +6,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
 use super::Emitter;
-use super::diagnostics::{blaming, placed};
+use super::diagnostics::{respan_shallow, span_at};
 use crate::lint::Coverage;
 use crate::model::ROOT;
 use crate::syntax::unraw;
@@ -33,11 +33,11 @@ impl Emitter<'_> {
     /// A `match` that rustc refuses unless the rules of a leaf cover every event.
     fn exhaustive_match(&self, Coverage { leaf, matchers }: &Coverage) -> TokenStream {
         let name = &self.chart[*leaf].name;
-        let at = blaming(name.span());
+        let at = span_at(name.span());
         // rustc's message shows this name, so it says which lint it is and what to do.
         let wrapper =
             format_ident!("unhandled_event__add_a_rule_to_{}_for", unraw(name), span = at);
-        let rt = placed(&self.rt, at);
+        let rt = respan_shallow(&self.rt, at);
         let event = self.event_type();
         let patterns = matchers.iter().map(|matcher| self.matcher_pattern(matcher));
         quote_spanned!(at=> {

@@ -6,7 +6,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use super::Emitter;
-use super::diagnostics::{blaming, placed};
+use super::diagnostics::{respan_shallow, span_at};
 use crate::compile::Reader;
 use crate::model::{Embed, StateId};
 use crate::syntax::unraw;
@@ -41,10 +41,12 @@ impl Emitter<'_> {
             self.chart.state_ids().filter(|state| self.first_hosts()[state.0] == Some(*state));
         let aliases = hosts.filter_map(|state| {
             let embed = self.chart[state].embed.as_ref()?;
-            let (alias, child, at) =
-                (self.child_alias(state)?, &embed.machine, blaming(embed.site.start));
-            let (conditions, rt, mode) =
-                (self.conditions(), placed(&self.rt, at), placed(mode(embed.is_async), at));
+            let alias = self.child_alias(state)?;
+            let child = &embed.machine;
+            let at = span_at(embed.site.start);
+            let conditions = self.conditions();
+            let rt = respan_shallow(&self.rt, at);
+            let mode = respan_shallow(mode(embed.is_async), at);
             let ty =
                 quote_spanned!(at=> #rt::Checked<#child, { #rt::fits::<#child, #rt::#mode>() }>);
             Some(quote!(#conditions type #alias = #ty;))
@@ -57,15 +59,17 @@ impl Emitter<'_> {
         let Some(embed) = &self.chart[state].embed else { return TokenStream::new() };
         self.child_alias(state).map_or_else(
             || embed.machine.to_token_stream(),
-            |alias| placed(alias, embed.site.start),
+            |alias| respan_shallow(alias, embed.site.start),
         )
     }
 
     /// `<Child as Machine>::item`, which is blamed on the child if that is no machine.
     pub(super) fn of_child(&self, state: StateId, item: impl ToTokens) -> TokenStream {
         let Some(embed) = &self.chart[state].embed else { return TokenStream::new() };
-        let at = blaming(embed.site.start);
-        let (fsm, child, item) = (placed(self.fsm, at), self.child_type(state), placed(item, at));
+        let at = span_at(embed.site.start);
+        let fsm = respan_shallow(self.fsm, at);
+        let child = self.child_type(state);
+        let item = respan_shallow(item, at);
         quote_spanned!(at=> <#child as #fsm::Machine>::#item)
     }
 }

@@ -12,7 +12,8 @@ pub fn emit(diagnostics: &[Diagnostic]) -> TokenStream {
 }
 
 pub fn one(diagnostic: &Diagnostic) -> TokenStream {
-    let (text, site) = (diagnostic.to_string(), diagnostic.site);
+    let text = diagnostic.to_string();
+    let site = diagnostic.site;
     match diagnostic.severity {
         // rustc underlines a macro call from its first token to its last.
         Severity::Error => {
@@ -28,26 +29,26 @@ pub fn one(diagnostic: &Diagnostic) -> TokenStream {
 }
 
 /// The span for generated tokens whose errors should show at one of the user's.
-pub fn blaming(user: Span) -> Span {
+pub fn span_at(user: Span) -> Span {
     Span::call_site().located_at(user)
 }
 
 /// Moves generated tokens to `user`. An error in an expression that starts or ends anywhere else
 /// would underline the whole chart, and the same error in two places is shown only once.
-pub fn placed(tokens: impl ToTokens, user: Span) -> TokenStream {
+pub fn respan_shallow(tokens: impl ToTokens, user: Span) -> TokenStream {
     let place = |mut token: TokenTree| {
-        token.set_span(blaming(user));
+        token.set_span(span_at(user));
         token
     };
     tokens.into_token_stream().into_iter().map(place).collect()
 }
 
-/// As [`placed`], but at every depth, and each token keeps its meaning, so some may be the user's.
-pub fn located(tokens: TokenStream, user: Span) -> TokenStream {
+/// As [`respan_shallow`], but at every depth, and each token keeps its meaning, so some may be the user's.
+pub fn respan_deep(tokens: TokenStream, user: Span) -> TokenStream {
     let locate = |mut token: TokenTree| {
         let span = token.span().located_at(user);
         if let TokenTree::Group(group) = &token {
-            token = Group::new(group.delimiter(), located(group.stream(), user)).into();
+            token = Group::new(group.delimiter(), respan_deep(group.stream(), user)).into();
         }
         token.set_span(span);
         token

@@ -14,7 +14,8 @@ impl Emitter<'_> {
     }
 
     pub(super) fn diagrams(&self) -> Option<TokenStream> {
-        let (chart, vis) = (self.chart, &self.chart.vis);
+        let chart = self.chart;
+        let vis = &self.chart.vis;
         let (mermaid, dot) =
             chart.options.diagram.then(|| (diagram::mermaid(chart), diagram::dot(chart)))?;
         Some(quote! {

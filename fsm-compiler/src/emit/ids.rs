@@ -10,13 +10,16 @@ use crate::syntax::unraw;
 impl Emitter<'_> {
     /// `SheepStateId::Calm`
     pub(super) fn id_of(&self, state: StateId) -> TokenStream {
-        let (ty, variant) = (&self.names.id, &self.names.states[state.0].id);
+        let ty = &self.names.id;
+        let variant = &self.names.states[state.0].id;
         quote!(#ty::#variant)
     }
 
     pub(super) fn ids(&self) -> TokenStream {
         let Self { chart, fsm, label, .. } = self;
-        let (vis, id, conditions) = (&chart.vis, &self.names.id, self.conditions());
+        let vis = &chart.vis;
+        let id = &self.names.id;
+        let conditions = self.conditions();
         let states = chart.state_ids().skip(1);
         let names: Vec<_> = states.clone().map(|state| &self.names.states[state.0].id).collect();
         let docs = states.clone().map(|state| {
@@ -50,7 +53,8 @@ impl Emitter<'_> {
                 }
             }
         };
-        let (debug, display) = (formatter(quote!(Debug)), formatter(quote!(Display)));
+        let debug = formatter(quote!(Debug));
+        let display = formatter(quote!(Display));
         quote! {
             #doc
             #conditions

@@ -5,7 +5,7 @@ use quote::{ToTokens, quote};
 use syn::Variant;
 use syn::spanned::Spanned;
 
-use super::diagnostics::located;
+use super::diagnostics::respan_deep;
 use super::names::ident;
 use super::{Emitter, option};
 use crate::model::Subject;
@@ -28,7 +28,7 @@ impl Emitter<'_> {
         let (Events::Enum { ty, .. } | Events::Values(ty)) = &self.chart.events else {
             return tokens;
         };
-        located(tokens, ty.span())
+        respan_deep(tokens, ty.span())
     }
 
     pub(super) fn subject_type(&self, subject: Subject) -> TokenStream {
@@ -65,7 +65,8 @@ impl Emitter<'_> {
             self.documented(attrs, || format!("The events that [`{}`] handles.", self.label));
         let generics = self.generics_for(|| field_types(variants));
         let variants = variants.iter().map(|variant| {
-            let (name, mut bare) = (&variant.ident, variant.clone());
+            let name = &variant.ident;
+            let mut bare = variant.clone();
             let attrs = self.documented(&std::mem::take(&mut bare.attrs), || format!("`{name}`"));
             for field in bare.fields.iter_mut().filter(|field| field.ident.is_some()) {
                 let attrs = self.documented(&field.attrs, || format!("Carried by `{name}`."));
@@ -74,13 +75,16 @@ impl Emitter<'_> {
             }
             quote!(#attrs #bare)
         });
-        let (vis, name, bounds, conditions) =
-            (&self.chart.vis, &self.names.event, &generics.where_clause, self.conditions());
+        let vis = &self.chart.vis;
+        let name = &self.names.event;
+        let bounds = &generics.where_clause;
+        let conditions = self.conditions();
         quote!(#conditions #standard #serde #attrs #[allow(dead_code)] #vis enum #name #generics #bounds { #(#variants,)* })
     }
 
     fn raised_variants(&self) -> TokenStream {
-        let (chart, id) = (self.chart, &self.names.id);
+        let chart = self.chart;
+        let id = &self.names.id;
         let subjects = [
             (quote!(Event), Subject::Event, chart.raises_events()),
             (quote!(Signal), Subject::Signal, !chart.signals.is_empty()),
@@ -103,10 +107,8 @@ impl Emitter<'_> {
         let Self { chart, layout, rt, .. } = self;
         let mut fields = Vec::new();
         if layout.has_queue {
-            let (raised, capacity) = (
-                self.applied(&self.names.raised, || self.raised_variants()),
-                Literal::usize_unsuffixed(chart.options.queue),
-            );
+            let raised = self.applied(&self.names.raised, || self.raised_variants());
+            let capacity = Literal::usize_unsuffixed(chart.options.queue);
             fields.push((ident("raised"), quote!(#rt::Queue<#raised, #capacity>)));
         }
         fields.extend(chart.error.iter().map(|error| (ident("error"), option(error))));
@@ -131,7 +133,9 @@ impl Emitter<'_> {
     }
 
     pub(super) fn work_types(&self) -> TokenStream {
-        let (chart, names, conditions) = (self.chart, &self.names, self.conditions());
+        let chart = self.chart;
+        let names = &self.names;
+        let conditions = self.conditions();
         let private_enum = |name: &Ident, contents: &TokenStream, variants: &TokenStream| {
             let generics = self.generics_for(|| contents);
             let bounds = &generics.where_clause;
@@ -144,8 +148,9 @@ impl Emitter<'_> {
         let raised = variants.map(|variants| private_enum(&names.raised, &variants, &variants));
         let (fields, types): (Vec<_>, Vec<_>) = self.work_fields().into_iter().unzip();
         let work = (!fields.is_empty()).then(|| {
-            let (vis, name, generics) =
-                (&chart.vis, &names.work, self.generics_for(|| quote!(#(#types)*)));
+            let vis = &chart.vis;
+            let name = &names.work;
+            let generics = self.generics_for(|| quote!(#(#types)*));
             let (params, arguments, bounds) = generics.split_for_impl();
             quote! {
                 /// What lives on the stack during one call.

@@ -1,4 +1,4 @@
-//! Writes Rust. This is the only stage that makes tokens, and it cannot fail.
+//! Writes Rust. This is the only stage that makes tokens, and no chart can make it fail.
 //!
 //! Tokens from `quote!` carry the hygiene of the `fsm!` wrapper, so users' code cannot see
 //! generated variables. Users' names are bound with the token that declares them.

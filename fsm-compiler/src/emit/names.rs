@@ -110,11 +110,12 @@ pub fn ident(name: &str) -> Ident {
 impl Names {
     pub fn new(chart: &Chart, layout: &Layout, program: Option<&Program>) -> Self {
         let machine = unraw(chart.name());
-        let (mut types, mut fields, mut methods) =
-            (Namespace::default(), Namespace::default(), Namespace::default());
+        let mut types = Namespace::default();
+        let mut fields = Namespace::default();
+        let mut methods = Namespace::default();
         chart[ROOT].data.iter().for_each(|data| drop(fields.token(&chart[*data].field.name)));
-        let (event, id) =
-            (types.ident(&format!("{machine}Event")), types.ident(&format!("{machine}StateId")));
+        let event = types.ident(&format!("{machine}Event"));
+        let id = types.ident(&format!("{machine}StateId"));
         let views: Vec<_> =
             layout.zones.iter().map(|zone| types.ident(&chart.view_name(zone.owner))).collect();
         let mut variants = Namespace::default();
@@ -145,7 +146,9 @@ impl Names {
         });
         let cells = cells.collect();
 
-        let (mut slots, mut saved, memory) = (BTreeMap::new(), BTreeMap::new(), &layout.memory);
+        let mut slots = BTreeMap::new();
+        let mut saved = BTreeMap::new();
+        let memory = &layout.memory;
         for state in chart.state_ids() {
             let snake = &states[state.0].snake;
             slots.extend(
@@ -230,7 +233,8 @@ fn state_names(
     fields: &mut Namespace,
     methods: &mut Namespace,
 ) -> Vec<StateNames> {
-    let (mut ids, mut snakes) = (Namespace::default(), Namespace::default());
+    let mut ids = Namespace::default();
+    let mut snakes = Namespace::default();
     let mut namesakes = HashMap::<_, usize>::new();
     for state in layout
         .zones

@@ -26,10 +26,11 @@ struct Outline<'a> {
 
 impl Emitter<'_> {
     pub(super) fn outline(&self) -> TokenStream {
-        let (chart, rt) = (self.chart, &self.rt);
+        let chart = self.chart;
+        let rt = &self.rt;
         let outline = Outline { emitter: self, any: quote!(#rt::any()) };
-        let (name, asyncness) =
-            (self.names.about("outline", ROOT), chart.is_async.then(|| quote!(async)));
+        let name = self.names.about("outline", ROOT);
+        let asyncness = chart.is_async.then(|| quote!(async));
         let lent = chart
             .context
             .iter()
@@ -104,7 +105,8 @@ impl Outline<'_> {
     }
 
     fn state(&self, state: StateId) -> TokenStream {
-        let (chart, any) = (self.emitter.chart, &self.any);
+        let chart = self.emitter.chart;
+        let any = &self.any;
         let own = &chart[state];
         let data = own.data.iter().map(|data| {
             let Field { name, ty, .. } = &chart[*data].field;
@@ -140,8 +142,10 @@ impl Outline<'_> {
     }
 
     fn rule(&self, rule: &Rule) -> Option<TokenStream> {
-        let (emitter, any) = (self.emitter, &self.any);
-        let (chart, rt) = (emitter.chart, &emitter.rt);
+        let emitter = self.emitter;
+        let any = &self.any;
+        let chart = emitter.chart;
+        let rt = &emitter.rt;
         let subject = match &rule.trigger {
             _ if self.emitter.reader == Reader::Rustc
                 && (!rule.has_sound_scope || rule.tests().any(|code| code.damaged)) =>
@@ -178,11 +182,9 @@ impl Outline<'_> {
             Some(subject) => {
                 let arms = rule.choices.iter().filter_map(|choice| {
                     let arm = choice.arm.as_ref()?;
-                    let (pattern, guard, body) = (
-                        &arm.pattern.tokens,
-                        self.guard(arm.condition.as_ref()),
-                        self.choice(choice, &moves),
-                    );
+                    let pattern = &arm.pattern.tokens;
+                    let guard = self.guard(arm.condition.as_ref());
+                    let body = self.choice(choice, &moves);
                     Some(quote!(#pattern #guard => { #body }))
                 });
                 let subject = self.expression(subject);
@@ -198,7 +200,8 @@ impl Outline<'_> {
 
     /// A name from a `done` pattern.
     fn alias(&self, rule: &Rule, alias: &Ident, name: Name) -> Option<TokenStream> {
-        let (Emitter { chart, rt, .. }, any) = (self.emitter, &self.any);
+        let Emitter { chart, rt, .. } = self.emitter;
+        let any = &self.any;
         match (name, &rule.trigger) {
             (Name::Data(data), _) => {
                 let ty = &chart[data].field.ty;
@@ -206,8 +209,8 @@ impl Outline<'_> {
             }
             (Name::Ending(index), Trigger::Done(endings)) => {
                 let Ending::Embedded { name, .. } = endings.first()? else { return None };
-                let (child, index) =
-                    (&chart[rule.state].embed.as_ref()?.machine, syn::Index::from(index));
+                let child = &chart[rule.state].embed.as_ref()?.machine;
+                let index = syn::Index::from(index);
                 let method = Names::final_accessor(name);
                 Some(quote!(let #alias = #rt::any::<&mut #child>().#method().#index;))
             }

@@ -5,7 +5,7 @@ use quote::quote;
 
 use super::{Emitter, none, option, some};
 use crate::model::{ROOT, StateId};
-use crate::program::{Cell, Slot, Test, ZoneId};
+use crate::program::{Cell, Slot, Test, ZoneId, is_done};
 
 impl Emitter<'_> {
     /// `self.legs`
@@ -45,7 +45,8 @@ impl Emitter<'_> {
 
     /// `SoldierLegsPosition::Chase`
     pub(super) fn variant(&self, cell: Cell, state: StateId) -> TokenStream {
-        let ((_, ty), variant) = (&self.names.cells[&cell], &self.names.states[state.0].variant);
+        let (_, ty) = &self.names.cells[&cell];
+        let variant = &self.names.states[state.0].variant;
         quote!(#ty::#variant)
     }
 
@@ -56,7 +57,8 @@ impl Emitter<'_> {
                 self.variant(cell, self.layout[zone].positions[0])
             }
             _ => {
-                let ((_, ty), off) = (&self.names.cells[&cell], &self.names.off);
+                let (_, ty) = &self.names.cells[&cell];
+                let off = &self.names.off;
                 quote!(#ty::#off)
             }
         }
@@ -96,10 +98,8 @@ impl Emitter<'_> {
         let positions = self.layout[zone].positions[self.layout.span_of(self.chart, state)]
             .iter()
             .map(|position| {
-                let (variant, fields) = (
-                    self.variant(Cell::Position(zone), *position),
-                    self.layout.cell_of(*position).map(|_| quote!({ .. })),
-                );
+                let variant = self.variant(Cell::Position(zone), *position);
+                let fields = self.layout.cell_of(*position).map(|_| quote!({ .. }));
                 quote!(#variant #fields)
             });
         quote!(#(#positions)|*)
@@ -115,13 +115,12 @@ impl Emitter<'_> {
         if !self.layout[zone].is_stored() {
             return value(positions[0]);
         }
-        let (cell, patterns) = (
-            self.cell(Cell::Position(zone)),
-            positions.iter().map(|state| self.variant_pattern(*state)),
-        );
+        let cell = self.cell(Cell::Position(zone));
+        let patterns = positions.iter().map(|state| self.variant_pattern(*state));
         let values = positions.iter().map(|state| value(*state));
         let off = self.layout[zone].can_be_inactive.then(|| {
-            let (off, interrupted) = (self.blank(Cell::Position(zone)), self.interrupted());
+            let off = self.blank(Cell::Position(zone));
+            let interrupted = self.interrupted();
             quote!(#off => #interrupted,)
         });
         quote!(match #cell { #(#patterns => #values,)* #off })
@@ -129,7 +128,8 @@ impl Emitter<'_> {
 
     /// What must all hold for a state to be active.
     fn activity(&self, state: StateId) -> Vec<TokenStream> {
-        let (id, span) = (self.layout.zone_of(state), self.layout.span_of(self.chart, state));
+        let id = self.layout.zone_of(state);
+        let span = self.layout.span_of(self.chart, state);
         let zone = &self.layout[id];
         // An inactive zone is off or at its first position, so anything else shows that it is active.
         let is_proof = zone.can_be_inactive || span.start > 0;
@@ -197,7 +197,9 @@ impl Emitter<'_> {
         if !self.chart.can_finish(ROOT) {
             return quote!(false);
         }
-        self.test_with(&crate::program::is_done(self.chart, ROOT), &mut |_| TokenStream::new())
+        let needs_locals =
+            &mut |test: &Test| unreachable!("being done does not depend on {test:?}");
+        self.test_with(&is_done(self.chart, ROOT), needs_locals)
     }
 
     /// The id of an active zone's position.
@@ -224,7 +226,8 @@ impl Emitter<'_> {
     pub(super) fn is_in(&self) -> TokenStream {
         let fsm = self.fsm;
         let test = |zone| {
-            let (mut tests, position) = (self.zone_activity(zone), self.position(zone));
+            let mut tests = self.zone_activity(zone);
+            let position = self.position(zone);
             tests.push(quote!(#fsm::StateId::contains(id, #position)));
             all(tests)
         };
@@ -237,7 +240,8 @@ impl Emitter<'_> {
             .skip(1)
             .for_each(|state| members[self.layout.zone_of(state).0].push(self.id_of(state)));
         let arms = self.zones_with_ids().map(|zone| {
-            let (ids, test) = (&members[zone.0], test(zone));
+            let ids = &members[zone.0];
+            let test = test(zone);
             quote!(#(#ids)|* => #test)
         });
         quote!(match id { #(#arms,)* })
@@ -245,12 +249,15 @@ impl Emitter<'_> {
 
     /// The body of `leaves()`.
     pub(super) fn leaves(&self) -> TokenStream {
-        let (chart, fsm, id) = (self.chart, self.fsm, &self.names.id);
+        let chart = self.chart;
+        let fsm = self.fsm;
+        let id = &self.names.id;
         let has_leaves =
             |zone: &ZoneId| self.layout[*zone].positions.iter().any(|state| chart.is_leaf(*state));
         let zones: Vec<_> = self.zones_with_ids().filter(has_leaves).collect();
         let tests = |zone: ZoneId| {
-            let (mut tests, position) = (self.zone_activity(zone), self.position(zone));
+            let mut tests = self.zone_activity(zone);
+            let position = self.position(zone);
             if !self.layout[zone].positions.iter().all(|state| chart.is_leaf(*state)) {
                 tests.push(quote!(#fsm::StateId::info(#position).descendants == 0));
             }
@@ -262,7 +269,9 @@ impl Emitter<'_> {
             return quote!(<[#id; #count] as ::core::iter::IntoIterator>::into_iter([#(#leaves),*]));
         }
         let leaves = zones.iter().map(|zone| {
-            let (test, leaf, none) = (all(tests(*zone)), some(self.position(*zone)), none());
+            let test = all(tests(*zone));
+            let leaf = some(self.position(*zone));
+            let none = none();
             quote!(if #test { #leaf } else { #none })
         });
         quote!(::core::iter::Iterator::flatten(::core::iter::IntoIterator::into_iter([#(#leaves),*])))
@@ -273,10 +282,8 @@ impl Emitter<'_> {
         let id = &self.names.id;
         let positions =
             self.zones_with_ids().filter(|zone| layout[*zone].is_stored()).map(|zone| {
-                let (method, value) = (
-                    self.names.about("position_of", layout[zone].owner),
-                    self.by_position(zone, |state| self.id_of(state)),
-                );
+                let method = self.names.about("position_of", layout[zone].owner);
+                let value = self.by_position(zone, |state| self.id_of(state));
                 quote!(#[inline] fn #method(&self) -> #id { #value })
             });
         let ways_back = self.names.slots.iter().filter_map(|(slot, field)| {
@@ -286,7 +293,9 @@ impl Emitter<'_> {
         });
         let ways_back: Vec<_> = ways_back.collect();
         let way_back = (!ways_back.is_empty()).then(|| {
-            let (method, result, none) = (self.names.about("way_back_in", ROOT), option(id), none());
+ let method = self.names.about("way_back_in", ROOT);
+let result = option(id);
+let none = none();
             quote!(#[inline] fn #method(&self, state: #id) -> #result { match state { #(#ways_back,)* _ => #none } })
         });
         quote!(#(#positions)* #way_back)

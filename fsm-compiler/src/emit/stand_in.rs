@@ -49,13 +49,15 @@ impl Emitter<'_> {
                 self.work_types(),
             ]
         };
-        let (vis, conditions, module) =
-            (&chart.vis, self.conditions(), format_ident!("{}HasErrors", self.label));
+        let vis = &chart.vis;
+        let conditions = self.conditions();
+        let module = format_ident!("{}HasErrors", self.label);
         let aliases = aliases.iter().map(|(name, generics)| {
             quote!(#conditions #[allow(type_alias_bounds)] #vis type #name #generics = #module::Unknown;)
         });
         // rustc shows the same error only once, and no unknown name in a module that has one.
-        let (error, outline) = (diagnostics::one(cause), self.implement(&self.outline()));
+        let error = diagnostics::one(cause);
+        let outline = self.implement(&self.outline());
         quote! {
             #[allow(non_snake_case)]
             mod #module { #error pub type Unknown = ChartWithErrors; }
@@ -65,7 +67,8 @@ impl Emitter<'_> {
 
     /// The enums and structs that do not mention the machine.
     fn plain_types(&self, compiled: &Compiled) -> Vec<(Ident, Generics)> {
-        let (chart, names) = (self.chart, &self.names);
+        let chart = self.chart;
+        let names = &self.names;
         let has_event_enum = match chart.events {
             Events::Declared { .. } => true,
             Events::None => !compiled.left_out.contains(&unraw(&names.event)),

@@ -13,10 +13,14 @@ use crate::program::Cell;
 impl Emitter<'_> {
     pub(super) fn machine(&self) -> TokenStream {
         let chart = self.chart;
-        let (vis, name, generics, bounds) =
-            (&chart.vis, chart.name(), &chart.generics, &chart.generics.where_clause);
+        let vis = &chart.vis;
+        let name = chart.name();
+        let generics = &chart.generics;
+        let bounds = &chart.generics.where_clause;
         let doc = self.documented(&chart[ROOT].docs, || "A state machine.".to_owned());
-        let (attrs, derives, other) = (&chart.attrs, self.storage_derives(), &chart.derives.other);
+        let attrs = &chart.attrs;
+        let derives = self.storage_derives();
+        let other = &chart.derives.other;
         let other = (!other.is_empty()).then(|| quote!(#[derive(#(#other),*)]));
         let fields = self.machine_fields();
         let marker = self.marker_type(&fields).into_iter();
@@ -37,7 +41,9 @@ impl Emitter<'_> {
     }
 
     fn machine_fields(&self) -> TokenStream {
-        let (chart, names, rt) = (self.chart, &self.names, &self.rt);
+        let chart = self.chart;
+        let names = &self.names;
+        let rt = &self.rt;
         let data =
             chart[ROOT].data.iter().map(|data| self.data_field(*data, &chart[*data].field.vis));
         let parts = self.part_fields(ROOT);
@@ -51,8 +57,8 @@ impl Emitter<'_> {
             .saved
             .iter()
             .map(|(state, (field, _))| (field, option(self.arguments_type(*state))));
-        let (event, capacity) =
-            (self.event_type(), Literal::usize_unsuffixed(chart.options.deferred));
+        let event = self.event_type();
+        let capacity = Literal::usize_unsuffixed(chart.options.deferred);
         let deferred =
             self.layout.has_defer.then(|| (&names.deferred, quote!(#rt::Kept<#event, #capacity>)));
         let (fields, types): (Vec<_>, Vec<_>) =
@@ -66,7 +72,8 @@ impl Emitter<'_> {
         own: &TokenStream,
         cell: impl Fn(Cell) -> TokenStream,
     ) -> TokenStream {
-        let (names, rt) = (&self.names, &self.rt);
+        let names = &self.names;
+        let rt = &self.rt;
         let cells = names
             .cells
             .iter()
@@ -89,8 +96,10 @@ impl Emitter<'_> {
     }
 
     fn data_field(&self, data: DataId, vis: &Visibility) -> TokenStream {
-        let (field, owner) = (&self.chart[data].field, &self.chart[self.chart[data].owner].name);
-        let (name, ty) = (&field.name, &field.ty);
+        let field = &self.chart[data].field;
+        let owner = &self.chart[self.chart[data].owner].name;
+        let name = &field.name;
+        let ty = &field.ty;
         // The machine's own struct has no serde derive to read these.
         let is_own = self.chart[data].owner == ROOT && self.serde_derives().is_some();
         let attrs: Vec<_> =
@@ -131,14 +140,12 @@ impl Emitter<'_> {
     fn arguments_struct(&self, state: StateId, name: &Ident) -> TokenStream {
         let arguments = self.chart.arguments(state);
         let types = arguments.iter().map(|data| &self.chart[*data].field.ty);
-        let (generics, fields) =
-            (self.generics_for(|| quote!(#(#types)*)), self.serde_fields(arguments));
-        let (conditions, derives, serde, bounds) = (
-            self.conditions(),
-            self.storage_derives(),
-            self.serde_derives(),
-            &generics.where_clause,
-        );
+        let generics = self.generics_for(|| quote!(#(#types)*));
+        let fields = self.serde_fields(arguments);
+        let conditions = self.conditions();
+        let derives = self.storage_derives();
+        let serde = self.serde_derives();
+        let bounds = &generics.where_clause;
         quote!(#conditions #derives #serde #[allow(dead_code)] struct #name #generics #bounds { #fields })
     }
 
@@ -168,8 +175,10 @@ impl Emitter<'_> {
     }
 
     fn data_struct(&self, state: StateId, name: &Ident) -> TokenStream {
-        let (vis, conditions, derives, fields) =
-            (&self.chart.vis, self.conditions(), self.storage_derives(), self.data_fields(state));
+        let vis = &self.chart.vis;
+        let conditions = self.conditions();
+        let derives = self.storage_derives();
+        let fields = self.data_fields(state);
         let doc = self.documented(&[], || {
             format!(
                 "The arguments and locals of `{}` in a [`{}`].",
@@ -178,7 +187,8 @@ impl Emitter<'_> {
             )
         });
         let generics = self.generics_for(|| &fields);
-        let (bounds, serde) = (&generics.where_clause, self.serde_derives());
+        let bounds = &generics.where_clause;
+        let serde = self.serde_derives();
         quote!(#doc #conditions #derives #serde #[allow(dead_code)] #vis struct #name #generics #bounds { #fields })
     }
 
@@ -191,13 +201,14 @@ impl Emitter<'_> {
         });
         let can_be_inactive =
             !matches!(cell, Cell::Position(zone) if !self.layout[zone].can_be_inactive);
-        let (off, (_, name)) =
-            (can_be_inactive.then_some(&self.names.off), &self.names.cells[&cell]);
+        let off = can_be_inactive.then_some(&self.names.off);
+        let (_, name) = &self.names.cells[&cell];
         let generics = self.generics_for(|| {
             occupants.iter().map(|state| self.part_fields(*state)).collect::<TokenStream>()
         });
-        let (conditions, derives, bounds) =
-            (self.conditions(), self.storage_derives(), &generics.where_clause);
+        let conditions = self.conditions();
+        let derives = self.storage_derives();
+        let bounds = &generics.where_clause;
         // A position that is wrapped or cast to a number is read by value, so it must be `Copy`.
         let is_numbered = matches!(cell, Cell::Position(zone) if self.is_numbered(zone));
         let derives = if self.is_wrapped(cell) || is_numbered {

@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 
-use super::diagnostics::{blaming, placed};
+use super::diagnostics::{respan_shallow, span_at};
 use super::{Emitter, none, option, some};
 use crate::model::ROOT;
 use crate::program::{EntryPoints, ProcId};
@@ -28,13 +28,14 @@ impl Emitter<'_> {
         extra: &[TokenStream],
         items: &TokenStream,
     ) -> TokenStream {
-        let (machine, conditions, mut generics) =
-            (self.chart.name(), self.conditions(), self.chart.generics.clone());
+        let machine = self.chart.name();
+        let conditions = self.conditions();
+        let mut generics = self.chart.generics.clone();
         generics.params.extend(
             extra.iter().filter_map(|param| syn::parse2::<syn::GenericParam>(param.clone()).ok()),
         );
-        let ((params, ..), (_, arguments, bounds)) =
-            (generics.split_for_impl(), self.chart.generics.split_for_impl());
+        let (params, ..) = generics.split_for_impl();
+        let (_, arguments, bounds) = self.chart.generics.split_for_impl();
         quote!(#conditions #[automatically_derived] impl #params #name for #machine #arguments #bounds { #items })
     }
 
@@ -69,17 +70,21 @@ impl Emitter<'_> {
     fn endings(&self) -> Option<TokenStream> {
         let variants: Vec<_> =
             self.ways_to_finish().into_iter().map(|(variant, _)| variant).collect();
-        let (vis, name, conditions) = (&self.chart.vis, &self.names.ending, self.conditions());
-        let (at, name) =
-            (blaming(self.chart.name().span()), placed(name, self.chart.name().span()));
+        let vis = &self.chart.vis;
+        let name = &self.names.ending;
+        let conditions = self.conditions();
+        let at = span_at(self.chart.name().span());
+        let name = respan_shallow(name, self.chart.name().span());
         let item = quote_spanned!(at=> enum #name { #(#variants,)* });
         (!variants.is_empty()).then(|| quote!(#conditions #[doc(hidden)] #vis #item))
     }
 
     fn machine_trait(&self) -> TokenStream {
         let Self { chart, fsm, rt, names, .. } = self;
-        let (event, view, id, ending) =
-            (self.event_type(), &names.views[0], &names.id, &names.ending);
+        let event = self.event_type();
+        let view = &names.views[0];
+        let id = &names.id;
+        let ending = &names.ending;
         let clock =
             chart.clock.as_ref().map_or_else(|| quote!(()), |clock| clock.ty.to_token_stream());
         let never = quote!(::core::convert::Infallible);
@@ -97,7 +102,8 @@ impl Emitter<'_> {
         let finals = if variants.is_empty() {
             quote!(type Final = #never;)
         } else {
-            let (result, none) = (option(ending), none());
+            let result = option(ending);
+            let none = none();
             quote!(type Final = #ending; #[inline] fn ending(&self) -> #result { #(if #tests { #variants } else)* { #none } })
         };
         let earliest =
@@ -136,7 +142,8 @@ impl Emitter<'_> {
             .iter()
             .map(|field| name_anonymous_types(field.ty.to_token_stream(), &mut params))
             .collect();
-        let (names, context) = (&self.names.context, quote!((#(#types,)*)));
+        let names = &self.names.context;
+        let context = quote!((#(#types,)*));
         let (argument_names, types): (Vec<_>, Vec<_>) = chart
             .arguments(ROOT)
             .iter()
@@ -148,9 +155,11 @@ impl Emitter<'_> {
             false => (quote!(Create), quote!(Run), TokenStream::new(), quote!(#[inline(always)])),
         };
         let failure = if chart.error.is_some() { quote!(work.error.take()) } else { quote!(()) };
-        let (work, start, commands) = (self.new_work(), self.start(), self.commands());
-        let (late, check) =
-            (self.layout.keeps_time.then(|| quote!(work.late = late;)), self.check_usable());
+        let work = self.new_work();
+        let start = self.start();
+        let commands = self.commands();
+        let late = self.layout.keeps_time.then(|| quote!(work.late = late;));
+        let check = self.check_usable();
         let due = if self.layout.keeps_time { quote!(work.due) } else { quote!(false) };
         let start = quote! {
             #[inline]
@@ -185,7 +194,8 @@ impl Emitter<'_> {
     }
 
     fn commands(&self) -> TokenStream {
-        let (rt, offer) = (&self.rt, self.offer());
+        let rt = &self.rt;
+        let offer = self.offer();
         let dt = self.names.step.as_ref().map_or_else(|| quote!(()), ToTokens::to_token_stream);
         let run =
             |entry: fn(&EntryPoints) -> Option<ProcId>| self.run_to_end(entry, &TokenStream::new());

@@ -29,7 +29,8 @@ struct Views<'a> {
 
 impl Emitter<'_> {
     pub(super) fn typestate(&self, successors: &Successors) -> TokenStream {
-        let (chart, layout) = (self.chart, self.layout);
+        let chart = self.chart;
+        let layout = self.layout;
         if layout.zones.len() > 1 || chart.is_leaf(ROOT) {
             return TokenStream::new();
         }
@@ -40,7 +41,8 @@ impl Emitter<'_> {
         let views = Views { e: self, successors, machine: self.generic(chart.name()), is_bare };
         let leaves = &layout.zones[0].positions;
         let forks = successors.forks().map(|(leaf, event)| {
-            let (state, name) = (&chart[leaf].name, &chart.variants()[event].ident);
+            let state = &chart[leaf].name;
+            let name = &chart.variants()[event].ident;
             let doc = format!("Where `{name}` leads from `{state}`.");
             views.choice(
                 &ident(&chart.fork_name(leaf, event)),
@@ -70,9 +72,14 @@ impl Views<'_> {
 
     /// Everything of a type but its fields or variants.
     fn head(&self, doc: &str, keyword: &TokenStream, name: &Ident) -> TokenStream {
-        let (e, chart) = (self.e, self.e.chart);
-        let (vis, generics, bounds) = (&chart.vis, &chart.generics, &chart.generics.where_clause);
-        let (conditions, derives, doc) = (e.conditions(), e.storage_derives(), format!(" {doc}"));
+        let e = self.e;
+        let chart = self.e.chart;
+        let vis = &chart.vis;
+        let generics = &chart.generics;
+        let bounds = &chart.generics.where_clause;
+        let conditions = e.conditions();
+        let derives = e.storage_derives();
+        let doc = format!(" {doc}");
         quote! {
             #[doc = #doc] #conditions #derives
             #[must_use = "this is the machine, which the method has taken by value"]
@@ -87,8 +94,8 @@ impl Views<'_> {
         ty: &TokenStream,
         items: &TokenStream,
     ) -> TokenStream {
-        let (conditions, (params, _, bounds)) =
-            (self.e.conditions(), self.e.chart.generics.split_for_impl());
+        let conditions = self.e.conditions();
+        let (params, _, bounds) = self.e.chart.generics.split_for_impl();
         quote!(#conditions impl #params #interface for #ty #bounds { #items })
     }
 
@@ -107,9 +114,12 @@ impl Views<'_> {
     /// The view of `machine`, in the enum `choice` if there is one.
     fn sort(&self, choice: Option<&Ident>, leaves: &BTreeSet<StateId>) -> TokenStream {
         let e = self.e;
-        let (rt, label, states) = (&e.rt, &e.label, &e.names.views[0]);
+        let rt = &e.rt;
+        let label = &e.label;
+        let states = &e.names.views[0];
         let arms = leaves.iter().map(|leaf| {
-            let (variant, view) = (&e.names.states[leaf.0].variant, self.wrap(*leaf));
+            let variant = &e.names.states[leaf.0].variant;
+            let view = self.wrap(*leaf);
             let value =
                 choice.map_or_else(|| view.clone(), |choice| quote!(#choice::#variant(#view)));
             quote!(#states::#variant => #value,)
@@ -120,8 +130,11 @@ impl Views<'_> {
     }
 
     fn view(&self, leaf: StateId) -> TokenStream {
-        let (e, machine, name) = (self.e, &self.machine, self.name(leaf));
-        let (ty, plain) = (e.generic(&name), e.chart.name());
+        let e = self.e;
+        let machine = &self.machine;
+        let name = self.name(leaf);
+        let ty = e.generic(&name);
+        let plain = e.chart.name();
         let doc = format!(
             "A [`{}`] in `{}`, with a method for each event that it takes.",
             e.label,
@@ -137,7 +150,8 @@ impl Views<'_> {
         } else {
             (machine.clone(), quote!(machine.machine), quote!(&self.machine))
         };
-        let (id, view) = (e.id_of(leaf), self.wrap(leaf));
+        let id = e.id_of(leaf);
+        let view = self.wrap(leaf);
         let conversions = [
             self.conversion(&ty, machine, &owned),
             self.implement(&quote!(::core::convert::TryFrom<#machine>), &ty, &quote! {
@@ -164,15 +178,14 @@ impl Views<'_> {
         let docs = leaves.iter().map(|leaf| format!(" `{}`", e.chart.path(*leaf)));
         let views = leaves.iter().map(|leaf| e.generic(&self.name(*leaf)));
         let unwrap = quote!(match machine { #(#name::#variants(view) => ::core::convert::From::from(view),)* });
-        let (head, conversion) = (
-            self.head(doc, &quote!(enum), name),
-            self.conversion(&e.generic(name), &self.machine, &unwrap),
-        );
+        let head = self.head(doc, &quote!(enum), name);
+        let conversion = self.conversion(&e.generic(name), &self.machine, &unwrap);
         quote!(#head { #(#[doc = #docs] #variants(#views),)* } #conversion)
     }
 
     fn any(&self, leaves: &[StateId]) -> TokenStream {
-        let (name, leaves) = (self.name(ROOT), leaves.iter().copied().collect());
+        let name = self.name(ROOT);
+        let leaves = leaves.iter().copied().collect();
         let doc = format!("A [`{}`] as the view of whichever state it is in.", self.e.label);
         let conversion = self.conversion(
             &self.machine,
@@ -183,7 +196,8 @@ impl Views<'_> {
     }
 
     fn methods(&self, leaf: StateId) -> TokenStream {
-        let (e, chart) = (self.e, self.e.chart);
+        let e = self.e;
+        let chart = self.e.chart;
         let events = self.successors.next.range((leaf, 0)..=(leaf, usize::MAX));
         let events = events.map(|((_, event), next)| self.event(leaf, *event, next));
         let start = (self.successors.start.iter().eq([&leaf])).then(|| self.constructor(leaf));
@@ -202,7 +216,10 @@ impl Views<'_> {
 
     fn accessor(&self, state: StateId, name: Ident, borrow: &TokenStream) -> (Ident, TokenStream) {
         let e = self.e;
-        let (vis, rt, label, ty) = (&e.chart.vis, &e.rt, &e.label, e.part_type(state, Part::Data));
+        let vis = &e.chart.vis;
+        let rt = &e.rt;
+        let label = &e.label;
+        let ty = e.part_type(state, Part::Data);
         let doc = format!(" The arguments and locals of `{}`.", e.chart.path(state));
         let method = quote! {
             #[doc = #doc]
@@ -215,7 +232,8 @@ impl Views<'_> {
 
     /// The context as parameters and as arguments, and what an async machine adds to both.
     fn lending(&self) -> [TokenStream; 4] {
-        let (e, chart) = (self.e, self.e.chart);
+        let e = self.e;
+        let chart = self.e.chart;
         let params = (0..chart.context.len()).map(|index| e.lent_param(Name::Context(index), true));
         let names = &e.names.context;
         let (asyncness, wait) =
@@ -224,11 +242,13 @@ impl Views<'_> {
     }
 
     fn constructor(&self, leaf: StateId) -> (Ident, TokenStream) {
-        let (chart, view) = (self.e.chart, self.wrap(leaf));
+        let chart = self.e.chart;
+        let view = self.wrap(leaf);
         let [params, context, asyncness, wait] = self.lending();
         let fields = chart.arguments(ROOT).iter().map(|data| &chart[*data].field);
         let (names, types): (Vec<_>, Vec<_>) = fields.map(|field| (&field.name, &field.ty)).unzip();
-        let (vis, machine) = (&chart.vis, &self.machine);
+        let vis = &chart.vis;
+        let machine = &self.machine;
         let new = quote!(<#machine>::new(#(#names,)* #context) #wait);
         let (doc, result, body) = match &chart.error {
             Some(error) => (
@@ -248,16 +268,20 @@ impl Views<'_> {
     }
 
     fn event(&self, leaf: StateId, event: usize, next: &BTreeSet<StateId>) -> (Ident, TokenStream) {
-        let (e, chart, machine) = (self.e, self.e.chart, &self.machine);
+        let e = self.e;
+        let chart = self.e.chart;
+        let machine = &self.machine;
         let variant = &chart.variants()[event];
         let [params, _, asyncness, _] = self.lending();
-        let (names, types) =
-            (payload_names(&variant.fields), variant.fields.iter().map(|field| &field.ty));
-        let (events, kind, members) = (&e.names.event, &variant.ident, variant.fields.members());
+        let names = payload_names(&variant.fields);
+        let types = variant.fields.iter().map(|field| &field.ty);
+        let events = &e.names.event;
+        let kind = &variant.ident;
+        let members = variant.fields.members();
         let fork = (next.len() > 1).then(|| ident(&chart.fork_name(leaf, event)));
         let only = || self.name(next.first().copied().unwrap_or(leaf));
-        let (mut result, mut value) =
-            (e.generic(&fork.clone().unwrap_or_else(only)), self.sort(fork.as_ref(), next));
+        let mut result = e.generic(&fork.clone().unwrap_or_else(only));
+        let mut value = self.sort(fork.as_ref(), next);
         let mut doc = format!(" Handles `{kind}`.");
         if let Some(error) = &chart.error {
             let fsm = e.fsm;
@@ -273,8 +297,10 @@ impl Views<'_> {
         }
         let mut name = ident(&snake_case(&unraw(kind)));
         name.set_span(name.span().located_at(kind.span()));
-        let (vis, reveal) = (&chart.vis, self.reveal(leaf));
-        let (work, event_type) = (e.new_work(), e.event_type());
+        let vis = &chart.vis;
+        let reveal = self.reveal(leaf);
+        let work = e.new_work();
+        let event_type = e.event_type();
         let offer = e.offer_to(quote!(machine.)).into_iter();
         let docs = variant.attrs.iter().filter(|attr| attr.path().is_ident("doc"));
         let method = quote! {
@@ -299,7 +325,9 @@ impl Views<'_> {
     fn reveal(&self, leaf: StateId) -> Option<TokenStream> {
         let e = self.e;
         let (field, _) = e.names.cells.get(&POSITION).filter(|_| !self.is_bare)?;
-        let (rt, label, position) = (&e.rt, &e.label, e.position_pattern(leaf));
+        let rt = &e.rt;
+        let label = &e.label;
+        let position = e.position_pattern(leaf);
         Some(match e.layout.zones[0].can_be_inactive {
             true => quote!(let #position = machine.#field else { #rt::unforeseen(#label) };),
             false => {

@@ -5,7 +5,7 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::Fields;
 
 use super::Emitter;
-use super::diagnostics::blaming;
+use super::diagnostics::span_at;
 use crate::compile::Reader;
 use crate::model::Subject;
 use crate::model::{Code, ErrorMatcher, Helper, Matcher, Message, Rule, Trigger};
@@ -59,7 +59,7 @@ impl Emitter<'_> {
     fn helper(&self, code: &Code, index: usize) -> TokenStream {
         let Self { fsm, rt, .. } = self;
         let (source, span) = &code.source.helpers[index];
-        let here = blaming(*span);
+        let here = span_at(*span);
         let clock = self.chart.clock.as_ref().map(|clock| &clock.ty);
         match (code.helpers[index], source) {
             (Helper::Raise { message, needs_path, .. }, syntax::Helper::Raise(raise)) => {
@@ -103,7 +103,8 @@ impl Emitter<'_> {
     }
 
     fn enqueue(&self, subject: Subject, value: &TokenStream, at: Span) -> TokenStream {
-        let (variant, label) = (self.raised_variant(subject), &self.label);
+        let variant = self.raised_variant(subject);
+        let label = &self.label;
         quote_spanned!(at=> work.raised.push(#variant(#value), #label))
     }
 
@@ -141,10 +142,8 @@ impl Emitter<'_> {
             let call = apart(quote!(let () = { #statements };));
             return quote!(#before let () = #call;);
         };
-        let (call, fail) = (
-            apart(quote!({ #statements } ::core::result::Result::<(), #error>::Ok(()))),
-            self.fail(),
-        );
+        let call = apart(quote!({ #statements } ::core::result::Result::<(), #error>::Ok(())));
+        let fail = self.fail();
         quote! {
             #before
             let result: ::core::result::Result<(), #error> = #call;

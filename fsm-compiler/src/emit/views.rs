@@ -13,8 +13,11 @@ impl Emitter<'_> {
     }
 
     fn view_type(&self, zone: ZoneId) -> TokenStream {
-        let (chart, label) = (self.chart, &self.label);
-        let (vis, name, owner) = (&chart.vis, &self.names.views[zone.0], self.layout[zone].owner);
+        let chart = self.chart;
+        let label = &self.label;
+        let vis = &chart.vis;
+        let name = &self.names.views[zone.0];
+        let owner = self.layout[zone].owner;
         let doc = match owner {
             ROOT => self.documented(&[], || format!("Where a [`{label}`] is.")),
             _ => self.documented(&chart[owner].docs, || {
@@ -22,21 +25,21 @@ impl Emitter<'_> {
             }),
         };
         let item = self.view_item(zone, name);
-        let (conditions, derives) = (self.conditions(), self.plain_derives());
+        let conditions = self.conditions();
+        let derives = self.plain_derives();
         quote!(#doc #conditions #derives #[derive(Debug)] #[allow(dead_code)] #vis #item)
     }
 
     /// The `enum` or `struct`, under any name.
     pub(super) fn view_item(&self, zone: ZoneId, name: &impl ToTokens) -> TokenStream {
-        let (chart, owner) = (self.chart, self.layout[zone].owner);
+        let chart = self.chart;
+        let owner = self.layout[zone].owner;
         let fields = |state: StateId, vis: TokenStream| {
             let fields = chart[state].children.iter().map(|region| {
                 let doc =
                     self.documented(&chart[*region].docs, || format!("`{}`", chart.path(*region)));
-                let (field, ty) = (
-                    &self.names.states[region.0].view_field,
-                    &self.names.views[self.layout.zone_of(*region).0],
-                );
+                let field = &self.names.states[region.0].view_field;
+                let ty = &self.names.views[self.layout.zone_of(*region).0];
                 quote!(#doc #vis #field: #ty)
             });
             (!chart.is_leaf(state)).then(|| quote!({ #(#fields,)* }))
@@ -48,8 +51,8 @@ impl Emitter<'_> {
             let variants = self.layout[zone].positions.iter().map(|state| {
                 let doc =
                     self.documented(&chart[*state].docs, || format!("`{}`", chart.path(*state)));
-                let (variant, fields) =
-                    (&self.names.states[state.0].variant, fields(*state, TokenStream::new()));
+                let variant = &self.names.states[state.0].variant;
+                let fields = fields(*state, TokenStream::new());
                 quote!(#doc #variant #fields)
             });
             quote!(enum #name { #(#variants,)* })
@@ -58,13 +61,12 @@ impl Emitter<'_> {
 
     /// The view of an active zone.
     pub(super) fn view_value(&self, zone: ZoneId) -> TokenStream {
-        let (chart, name) = (self.chart, &self.names.views[zone.0]);
+        let chart = self.chart;
+        let name = &self.names.views[zone.0];
         let value = |state: StateId| {
             let fields = chart[state].children.iter().map(|region| {
-                let (field, view) = (
-                    &self.names.states[region.0].view_field,
-                    self.view_value(self.layout.zone_of(*region)),
-                );
+                let field = &self.names.states[region.0].view_field;
+                let view = self.view_value(self.layout.zone_of(*region));
                 quote!(#field: #view)
             });
             let fields = (!chart.is_leaf(state)).then(|| quote!({ #(#fields,)* }));

@@ -32,7 +32,8 @@ impl Emitter<'_> {
         let mut named = BTreeSet::new();
         let attrs = self.chart.attrs.iter();
         attrs.for_each(|attr| words_in(attr, &mut named));
-        let (is_set, lint) = (named.contains(lint) || named.contains("unused"), ident(lint));
+        let is_set = named.contains(lint) || named.contains("unused");
+        let lint = ident(lint);
         (self.program.is_some() && !is_set).then(|| quote!(#[warn(#lint)]))
     }
 }

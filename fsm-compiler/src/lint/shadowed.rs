@@ -146,7 +146,8 @@ impl Linter<'_> {
         before: impl Iterator<Item = &'t Taken> + Clone,
         taken: &mut Taken,
     ) {
-        let (chart, rule) = (self.chart, &self.chart[id]);
+        let chart = self.chart;
+        let rule = &self.chart[id];
         let cases = cases(chart, rule);
         let winner = |case| before.clone().find_map(|it| it.by(case)).or_else(|| taken.by(case));
         let winners: Option<Vec<_>> = cases.iter().map(winner).collect();
@@ -162,9 +163,11 @@ impl Linter<'_> {
     }
 
     fn why_shadowed(&self, id: RuleId, winner: Option<RuleId>) -> Option<(String, &'static str)> {
-        let (chart, rule) = (self.chart, &self.chart[id]);
+        let chart = self.chart;
+        let rule = &self.chart[id];
         if let Some(winner) = winner {
-            let (quoted, holder) = (self.quote(winner), chart[winner].state);
+            let quoted = self.quote(winner);
+            let holder = chart[winner].state;
             return Some(if chart.encloses(rule.state, holder) {
                 let help = "make it a `first on` rule if it must see an event first, remove it";
                 let help =

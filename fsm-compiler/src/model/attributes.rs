@@ -194,7 +194,8 @@ pub(super) fn take_settings(
     attrs: &mut Vec<Attribute>,
     errors: &mut Diagnostics,
 ) -> (Options, Derives) {
-    let (mut options, mut derives) = (Options::default(), Derives::default());
+    let mut options = Options::default();
+    let mut derives = Derives::default();
     attrs.retain(|attr| {
         if attr.path().is_ident("fsm") {
             let tokens: Vec<_> = attr.meta.require_list().map_or_else(|_| TokenStream::new(), |list| list.tokens.clone()).into_iter().collect();
@@ -274,7 +275,8 @@ impl Options {
             ["queue", "deferred", "steps", "typestate", "diagram", "observer", "trace"];
         /// Waiting events live on the stack or inside the machine.
         const MOST_WAITING: u32 = 65_536;
-        let (name, span) = (setting[0].to_string(), setting[0].span());
+        let name = setting[0].to_string();
+        let span = setting[0].span();
         let site = Site::of(setting, span);
         let value = match setting {
             [_, TokenTree::Punct(equals), value @ ..] if equals.as_char() == '=' => value,

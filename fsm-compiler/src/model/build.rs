@@ -366,7 +366,8 @@ impl Builder<'_> {
                 if self.embeds_itself(&machine, site) {
                     return;
                 }
-                let (args, context) = (self.values(args, &scope), self.values(context, &scope));
+                let args = self.values(args, &scope);
+                let context = self.values(context, &scope);
                 self.chart[state].embed = Some(Embed { is_async, machine, site, args, context });
             }
             Pending::Rule(rule, lints) => {
@@ -382,7 +383,8 @@ impl Builder<'_> {
     }
 
     fn resolve_observer(&mut self) {
-        let (given, trace) = (self.chart.options.observer.take(), self.chart.options.trace);
+        let given = self.chart.options.observer.take();
+        let trace = self.chart.options.trace;
         if let (Some(_), Some(trace)) = (&given, trace) {
             self.errors.error(
                 trace,

@@ -205,7 +205,8 @@ impl Builder<'_> {
 
     pub fn code(&mut self, source: syntax::Code, place: Place, scope: &Scope) -> Code {
         let mut taken: Vec<_> = scope.bound.iter().map(|bound| unraw(&bound.name)).collect();
-        let (mut uses, errors_before) = (Vec::new(), self.errors.met);
+        let mut uses = Vec::new();
+        let errors_before = self.errors.met;
         for (ident, name) in self.visible(scope) {
             let word = unraw(&ident);
             if let Some(mention) = source.words.get(&word)

@@ -72,7 +72,8 @@ impl Memory {
 
     /// The states whose way back a choice may set.
     pub fn interrupters(&self, chart: &Chart, choice: ChoiceId) -> Vec<StateId> {
-        let (source, choice) = (chart[choice.0].state, &chart[choice]);
+        let source = chart[choice.0].state;
+        let choice = &chart[choice];
         let [TransitionScope::Inside(parent)] = choice.scopes[..] else { return Vec::new() };
         let mut entered = match &choice.goal {
             Goal::Target(target) => {

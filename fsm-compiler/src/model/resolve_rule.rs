@@ -65,7 +65,8 @@ impl Builder<'_> {
         }
         let code = code.map(|code| self.code(code, Place::Block, &scope));
         let damaged = damaged || self.errors.met > errors_before;
-        let (id, aliases) = (RuleId(self.chart.rules.len()), scope.aliases);
+        let id = RuleId(self.chart.rules.len());
+        let aliases = scope.aliases;
         self.chart.rules.push(Rule {
             state,
             trigger,
@@ -189,7 +190,8 @@ impl Builder<'_> {
         span: Span,
         scope: &Scope,
     ) -> Choice {
-        let (state, mut unplaced) = (scope.state, Vec::new());
+        let state = scope.state;
+        let mut unplaced = Vec::new();
         let (site, resolved) = match goal {
             syntax::Goal::Stay => (span.into(), Ok((Goal::Stay, Vec::new()))),
             syntax::Goal::Previous(span) => (span.into(), self.previous(state, span)),
@@ -248,8 +250,11 @@ impl Builder<'_> {
 
     fn let_go(&mut self, held_by: RuleId, child: StateId, otherwise: Option<syntax::Goal>) {
         let Rule { state, head, tail, lints, .. } = &self.chart[held_by];
-        let (state, head, tail, lints, site) =
-            (*state, head.clone(), tail.clone(), lints.clone(), self.chart[held_by].site());
+        let state = *state;
+        let head = head.clone();
+        let tail = tail.clone();
+        let lints = lints.clone();
+        let site = self.chart[held_by].site();
         let inside = |goal, site| Choice {
             arm: None,
             goal,
@@ -288,7 +293,8 @@ impl Builder<'_> {
     }
 
     fn moved(&mut self, name: &Ident, scope: &Scope) -> Checked<DataId> {
-        let (word, visible) = (unraw(name), self.visible(scope));
+        let word = unraw(name);
+        let visible = self.visible(scope);
         let (why, help) = match visible.iter().find(|(ident, _)| unraw(ident) == word) {
             _ if scope.bound.iter().any(|bound| unraw(&bound.name) == word) => (
                 "the rule binds it",
@@ -354,7 +360,8 @@ impl Builder<'_> {
                 "write one rule for each final",
             ));
         }
-        let (chart, state) = (&self.chart, scope.state);
+        let chart = &self.chart;
+        let state = scope.state;
         if chart[state].embed.is_some() {
             scope.aliases.extend(aliases.map(|(alias, index)| (alias, Name::Ending(index))));
             return Ok(Ending::Embedded {

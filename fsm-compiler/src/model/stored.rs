@@ -11,7 +11,8 @@ impl Builder<'_> {
     pub(super) fn refuse_short_borrow(&mut self, field: &mut Field) {
         let Type::Reference(reference) = &mut field.ty else { return };
         if reference.lifetime.is_none() {
-            let (name, span) = (&field.name, reference.and_token.span);
+            let name = &field.name;
+            let span = reference.and_token.span;
             self.errors.error(
                 span,
                 format!("`{name}` is stored in the machine, so its `&` needs a lifetime"),

@@ -139,7 +139,8 @@ impl Builder<'_> {
 
     /// Looks among the children of each of `parents`, and last anywhere in `outer`.
     fn find(&mut self, name: &Ident, parents: Vec<StateId>, outer: StateId) -> Checked<TargetNode> {
-        let (chart, word) = (&self.chart, unraw(name));
+        let chart = &self.chart;
+        let word = unraw(name);
         let namesakes = self.by_name.get(&word).map_or(&[][..], Vec::as_slice);
         let child_of = |parent| namesakes.iter().find(|node| chart.parent_of(**node) == parent);
         if let Some(node) = parents.into_iter().find_map(child_of) {
@@ -170,7 +171,8 @@ impl Builder<'_> {
 
     fn unknown_state(&mut self, name: &Ident, outer: StateId) -> Reported {
         self.chart.unknown_states.push(name.clone());
-        let (chart, word) = (&self.chart, unraw(name));
+        let chart = &self.chart;
+        let word = unraw(name);
         if chart[outer].embed.is_some() {
             let message = format!(
                 "`{}` embeds a machine, whose states its host cannot name",
@@ -309,7 +311,8 @@ impl Builder<'_> {
         else {
             return Ok(());
         };
-        let (name, state) = (chart.node_name(*outside), &chart[state].name);
+        let name = chart.node_name(*outside);
+        let state = &chart[state].name;
         let help = format!(
             "a state starts in one of its own substates; to go elsewhere, write `always => {name};`"
         );
@@ -328,7 +331,8 @@ impl Builder<'_> {
             .iter()
             .find(|node| node.state().is_none() && chart.encloses(chart.anchor(**node), source))
         {
-            let (name, parent) = (chart.node_name(*history), &chart[chart.anchor(*history)].name);
+            let name = chart.node_name(*history);
+            let parent = &chart[chart.anchor(*history)].name;
             let message = format!(
                 "`{name}` remembers where `{parent}` was when last left, but this rule is inside `{parent}`"
             );

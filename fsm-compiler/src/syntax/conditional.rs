@@ -25,8 +25,8 @@ pub fn both_ways(charts: &TokenStream) -> Option<BothWays> {
     let mut conditionals = charts.clone().into_iter().filter_map(|token| conditional(&token));
     let (condition, _) = conditionals.find(|(_, attrs)| attrs.iter().any(matters))?;
     let text = condition.to_string();
-    let (holds, fails) =
-        (decide(charts.clone(), &text, true)?, decide(charts.clone(), &text, false)?);
+    let holds = decide(charts.clone(), &text, true)?;
+    let fails = decide(charts.clone(), &text, false)?;
     Some(BothWays { condition, holds, fails })
 }
 
@@ -45,7 +45,8 @@ fn conditional(token: &TokenTree) -> Option<(TokenStream, Vec<Vec<TokenTree>>)> 
 
 /// Settles each `cfg_attr` with this condition, at any depth. `None` if there is none.
 fn decide(tokens: TokenStream, condition: &str, holds: bool) -> Option<TokenStream> {
-    let (mut decided, mut has_changed) = (Vec::<TokenTree>::new(), false);
+    let mut decided = Vec::<TokenTree>::new();
+    let mut has_changed = false;
     let regroup = |old: &TokenTree, delimiter, stream| {
         let mut group = Group::new(delimiter, stream);
         group.set_span(old.span());

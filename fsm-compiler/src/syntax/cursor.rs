@@ -199,7 +199,8 @@ impl<'a> Cursor<'a> {
 
     /// Whether the last token ends a piece of Rust, so that no word can continue it.
     fn follows_operand(&self) -> bool {
-        let (before, last) = (&self.tokens[..self.position], self.position.saturating_sub(1));
+        let before = &self.tokens[..self.position];
+        let last = self.position.saturating_sub(1);
         match before {
             [.., tick, _] if is(tick, '\'') => false,
             [.., TokenTree::Ident(_)] => self.words[last].as_deref().is_some_and(|word| {

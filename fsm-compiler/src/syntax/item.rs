@@ -28,7 +28,8 @@ impl Cursor<'_> {
             if self.is_empty() {
                 return items;
             }
-            let (start, mut keyword) = (self.position, UNKNOWN_ITEM);
+            let start = self.position;
+            let mut keyword = UNKNOWN_ITEM;
             match self.item(settings.as_deref_mut(), depth, &mut keyword) {
                 Ok(item) => items.extend(item),
                 Err(_) => {
@@ -161,8 +162,8 @@ impl Cursor<'_> {
         if tokens.is_empty() {
             return Err(self.expected("a machine", SHAPE));
         }
-        let (machine, site) =
-            (self.rust(Type::parse, &tokens, "type", SHAPE)?, Site::of(&tokens, self.span()));
+        let machine = self.rust(Type::parse, &tokens, "type", SHAPE)?;
+        let site = Site::of(&tokens, self.span());
         let args = self.arguments().unwrap_or_default();
         let mut context = Vec::new();
         if self.eat_word("with") {

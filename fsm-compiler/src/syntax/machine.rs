@@ -53,7 +53,8 @@ impl Cursor<'_> {
 
     fn machine(&mut self) -> Checked<Machine> {
         const SHAPE: &str = "a chart is `machine Name { … }`";
-        let (attrs, mut vis) = (self.attributes(), self.visibility());
+        let attrs = self.attributes();
+        let mut vis = self.visibility();
         // Lints take an item that starts with the user's own `pub` for one that the user wrote.
         if let Visibility::Public(token)
         | Visibility::Restricted(VisRestricted { pub_token: token, .. }) = &mut vis
@@ -121,7 +122,8 @@ impl Cursor<'_> {
         attrs: Vec<Attribute>,
         settings: &mut Settings,
     ) -> Checked<()> {
-        let (span, start) = (self.span(), self.position);
+        let span = self.span();
+        let start = self.position;
         self.skip(1);
         let is_enum = self.at_group(0, Delimiter::Brace);
         if !(keyword == "events" && is_enum) {

@@ -50,8 +50,10 @@ impl Cursor<'_> {
 
     /// Keeps the head of a rule whose tail is malformed, so that an editor still understands it.
     fn finish_rule(&mut self, trigger: Trigger, condition: Option<Code>, start: usize) -> Rule {
-        let (head, action) = (self.since(start).to_vec(), Action::Goal(Goal::Stay));
-        let (moves, tail) = (Vec::new(), Vec::new());
+        let head = self.since(start).to_vec();
+        let action = Action::Goal(Goal::Stay);
+        let moves = Vec::new();
+        let tail = Vec::new();
         let mut rule =
             Rule { trigger, condition, moves, action, code: None, head, tail, damaged: false };
         if self.tail(&mut rule).is_err() {
@@ -280,7 +282,8 @@ impl Cursor<'_> {
             if !inner.arrow() {
                 return Err(inner.expected("`=>`", SHAPE));
             }
-            let (goal, code) = (inner.goal()?, inner.do_block()?);
+            let goal = inner.goal()?;
+            let code = inner.do_block()?;
             if !inner.eat(",") && code.is_none() && !inner.is_empty() {
                 return Err(inner.expected("`,`", "separate the arms with commas"));
             }

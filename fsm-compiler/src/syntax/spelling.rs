@@ -14,8 +14,10 @@ pub fn unraw(name: &Ident) -> String {
 pub fn spell(tokens: impl IntoIterator<Item = TokenTree>) -> String {
     let mut text = String::new();
     // Whether the last token ended an operand, and whether the next one must touch it.
-    let (mut after_operand, mut glued) = (false, true);
-    let (mut open_angles, mut in_closure_head) = (0, false);
+    let mut after_operand = false;
+    let mut glued = true;
+    let mut open_angles = 0;
+    let mut in_closure_head = false;
     let mut tokens = tokens.into_iter().peekable();
     while let Some(token) = tokens.next() {
         let is_first = text.is_empty();

@@ -82,7 +82,8 @@ impl Cursor<'_> {
         let mut inner = self.inside(&group);
         let mut params = Vec::new();
         while !inner.is_empty() {
-            let (attrs, vis) = (inner.attributes(), inner.visibility());
+            let attrs = inner.attributes();
+            let vis = inner.visibility();
             let read = inner.field(attrs, vis).map(|param| params.push(param));
             if read.is_err()
                 || (!inner.is_empty()

@@ -4,7 +4,7 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use super::Body;
-use crate::emit::diagnostics::{blaming, placed};
+use crate::emit::diagnostics::{respan_shallow, span_at};
 use crate::emit::names::Part;
 use crate::emit::{Emitter, some};
 use crate::model::{Embed, Name, ROOT, Rule, RuleId, StateId};
@@ -12,7 +12,7 @@ use crate::program::{Cell, ChildCommand, Flag, Ops, Test};
 
 /// Generated tokens that errors will show at the embedded machine's name.
 fn at(embed: &Embed) -> Span {
-    blaming(embed.site.start)
+    span_at(embed.site.start)
 }
 
 fn waiting(embed: &Embed) -> Option<TokenStream> {
@@ -137,7 +137,7 @@ impl Body<'_> {
                 return value;
             }
             let local =
-                format_ident!("context_{}", index + 1, span = blaming(code.source.site.start));
+                format_ident!("context_{}", index + 1, span = span_at(code.source.site.start));
             statements.extend(quote!(let #local = #value;));
             local.into_token_stream()
         });
@@ -147,31 +147,36 @@ impl Body<'_> {
     }
 
     fn creator(&self, state: StateId, embed: &Embed) -> TokenStream {
-        let (fsm, ty) = (self.e.fsm, self.e.child_type(state));
+        let fsm = self.e.fsm;
+        let ty = self.e.child_type(state);
         let create = if embed.is_async { quote!(CreateAsync) } else { quote!(Create) };
-        let create = placed(quote!(#fsm::#create<_, _>), at(embed));
+        let create = respan_shallow(quote!(#fsm::#create<_, _>), at(embed));
         quote_spanned!(at(embed)=> <#ty as #create>)
     }
 
     fn escalate(&self, failure: &TokenStream, embed: &Embed) -> TokenStream {
-        let (rt, failure) = (placed(&self.e.rt, at(embed)), placed(failure, at(embed)));
+        let rt = respan_shallow(&self.e.rt, at(embed));
+        let failure = respan_shallow(failure, at(embed));
         let Some(error) = &self.e.chart.error else {
             return quote_spanned!(at(embed)=> #rt::CannotFail::cannot_fail(#failure););
         };
-        let (pattern, fail) = (some(quote!(error)), self.e.fail());
+        let pattern = some(quote!(error));
+        let fail = self.e.fail();
         quote_spanned!(at(embed)=> if let #pattern = #rt::Escalate::<#error>::escalate(#failure) { #fail })
     }
 
     pub(super) fn start_child(&self, state: StateId) -> TokenStream {
-        let Some(embed) = &self.e.chart[state].embed else { return TokenStream::new() };
-        let (rt, child) = (&self.e.rt, self.handle(state, Part::Child));
-        let (prelude, wait) = (self.lend(state, embed, true), waiting(embed));
+        let embed = self.e.chart[state].embed.as_ref().expect("only a host starts a child");
+        let rt = &self.e.rt;
+        let child = self.handle(state, Part::Child);
+        let prelude = self.lend(state, embed, true);
+        let wait = waiting(embed);
         let create = self.creator(state, embed);
         let arguments = self.arguments(state, embed);
         let (before_context, context) = self.context(state, embed);
         let start = quote_spanned!(at(embed)=> #create::start(arguments, #context));
-        let (escalate, coverage) =
-            (self.escalate(&quote!(failure), embed), self.coverage(state, embed));
+        let escalate = self.escalate(&quote!(failure), embed);
+        let coverage = self.coverage(state, embed);
         let catch_up = self.e.layout.keeps_time.then(|| {
             let perform = self.perform(state, embed, &quote!(#rt::Command::Tick(work.late)));
             quote!(work.due = true; if work.late > 0 { #perform; })
@@ -184,34 +189,34 @@ impl Body<'_> {
 
     /// A `match` that rustc refuses unless the `done` rules cover all the child's finals.
     fn coverage(&self, state: StateId, embed: &Embed) -> Option<TokenStream> {
-        let (chart, child) = (self.e.chart, self.handle(state, Part::Child));
+        let chart = self.e.chart;
+        let child = self.handle(state, Part::Child);
         let get_ending = self.e.of_child(state, quote!(ending));
         if chart.accepts_any_ending(state) {
             return None;
         }
-        let (covered, pattern) = (
-            chart.rules_of(state).flat_map(|(_, rule)| self.e.endings_of(rule)),
-            some(quote!(ending)),
-        );
-        let rt = placed(&self.e.rt, at(embed));
+        let covered = chart.rules_of(state).flat_map(|(_, rule)| self.e.endings_of(rule));
+        let pattern = some(quote!(ending));
+        let rt = respan_shallow(&self.e.rt, at(embed));
         let check = quote_spanned!(at(embed)=> match #rt::NoDoneRuleFor(ending) { #(#rt::NoDoneRuleFor(#covered) => {})* });
         Some(quote!(if let #pattern = #get_ending(&#child) { #check }))
     }
 
     /// An expression that runs a command and gives its `Handling`.
     fn perform(&self, state: StateId, embed: &Embed, command: &TokenStream) -> TokenStream {
-        let (fsm, ty, late, work) =
-            (self.e.fsm, self.e.child_type(state), self.late(), self.e.child_work(state));
-        let (run, wait) =
-            (if embed.is_async { quote!(RunAsync) } else { quote!(Run) }, waiting(embed));
-        let (prelude, (before_context, context), child) = (
-            self.lend(state, embed, false),
-            self.context(state, embed),
-            self.handle(state, Part::Child),
-        );
+        let fsm = self.e.fsm;
+        let ty = self.e.child_type(state);
+        let late = self.late();
+        let work = self.e.child_work(state);
+        let run = if embed.is_async { quote!(RunAsync) } else { quote!(Run) };
+        let wait = waiting(embed);
+        let prelude = self.lend(state, embed, false);
+        let (before_context, context) = self.context(state, embed);
+        let child = self.handle(state, Part::Child);
         let child = if self.is_entering(state) { quote!(&mut #child) } else { quote!(#child) };
         let escalate = self.escalate(&quote!(reply.failure), embed);
-        let (run, child) = (placed(quote!(#fsm::#run<_>), at(embed)), placed(child, at(embed)));
+        let run = respan_shallow(quote!(#fsm::#run<_>), at(embed));
+        let child = respan_shallow(child, at(embed));
         let call = quote_spanned!(at(embed)=> <#ty as #run>::perform(#child, #command, #late, &mut work.#work, context));
         let due = self.e.layout.keeps_time.then(|| quote!(work.due |= reply.due;));
         // The context is checked first, so that rustc finds nothing to add about the call.
@@ -230,8 +235,9 @@ impl Body<'_> {
         on_finish: &Ops,
     ) -> TokenStream {
         let e = self.e;
-        let Some(embed) = &e.chart[state].embed else { return TokenStream::new() };
-        let (fsm, rt) = (e.fsm, &e.rt);
+        let embed = e.chart[state].embed.as_ref().expect("only a host drives a child");
+        let fsm = e.fsm;
+        let rt = &e.rt;
         self.unbind(&embed.context);
         self.bound.retain(|name| !matches!(name, Name::Ending(_)));
         let (dt, step, clock) = match e.names.step.as_ref().zip(e.chart.clock.as_ref()) {
@@ -259,12 +265,14 @@ impl Body<'_> {
         let run = quote!(let handling = #perform; #(if #finished { #on_finish })*);
         let took = self.flag(Flag::ChildTook(state));
         let note = quote!(#rt::Handling::Taken(taken) if taken != #fsm::Outcome::Unhandled => (outcome, #took) = (outcome.and(taken), true),);
-        let (host_event, child_event) = (e.event_type(), e.of_child(state, quote!(Event)));
+        let host_event = e.event_type();
+        let child_event = e.of_child(state, quote!(Event));
         let route = quote! {
             use #rt::{ByConversion as _, ByIdentity as _, ByIgnoring as _};
             let route = (&&&#rt::Routes::<#host_event, #child_event>::ANY).route();
         };
-        let (located, there) = (quote_spanned!(at(embed)=> route), placed(rt, at(embed)));
+        let located = quote_spanned!(at(embed)=> route);
+        let there = respan_shallow(rt, at(embed));
         let types = quote!(::<#host_event, #child_event>::);
         let split = quote_spanned!(at(embed)=> #there::Route #types split(#located, event));
         let join = quote_spanned!(at(embed)=> #there::Route #types join(#located, given, rest));

@@ -6,11 +6,11 @@ use syn::spanned::Spanned;
 
 use super::Body;
 use super::scope::Needs;
-use crate::emit::diagnostics::blaming;
+use crate::emit::diagnostics::span_at;
 use crate::emit::names::Part;
 use crate::emit::some;
 use crate::model::{Code, DataId, ROOT, StateId};
-use crate::program::{Arguments, ProcId, Signature, Slot, WayBack};
+use crate::program::{Arguments, ProcId, Slot, WayBack};
 
 impl Body<'_> {
     fn data_local(&self, data: DataId) -> proc_macro2::Ident {
@@ -19,16 +19,16 @@ impl Body<'_> {
 
     pub(super) fn argument_params(&self, state: StateId) -> TokenStream {
         let params = self.e.chart.arguments(state).iter().map(|data| {
-            let (local, ty) = (self.data_local(*data), &self.e.chart[*data].field.ty);
+            let local = self.data_local(*data);
+            let ty = &self.e.chart[*data].field.ty;
             quote!(mut #local: #ty,)
         });
         params.collect()
     }
 
     pub(super) fn enter(&self, proc: ProcId, arguments: Arguments) -> TokenStream {
-        let (e, Signature::Enters(state)) = (self.e, self.program[proc].signature) else {
-            return TokenStream::new();
-        };
+        let e = self.e;
+        let state = self.program[proc].state;
         let data = e.chart.arguments(state);
         let values: Vec<_> = data
             .iter()
@@ -41,8 +41,8 @@ impl Body<'_> {
         let (Arguments::Saved, Some((field, ty))) = (arguments, e.names.saved.get(&state)) else {
             return quote!(#call;);
         };
-        let (locals, interrupted) =
-            (data.iter().map(|data| self.data_local(*data)), e.interrupted());
+        let locals = data.iter().map(|data| self.data_local(*data));
+        let interrupted = e.interrupted();
         let names = data.iter().map(|data| &e.chart[*data].field.name);
         let pattern = some(quote!(#ty { #(#names: #locals,)* }));
         quote!({ let #pattern = &self.#field else { #interrupted }; #call; })
@@ -50,8 +50,9 @@ impl Body<'_> {
 
     /// Placed at the argument's type, so that a missing `Clone` is reported there, once.
     fn cloned(&self, data: DataId, reference: &TokenStream) -> TokenStream {
-        let (rt, ty) = (&self.e.rt, &self.e.chart[data].field.ty);
-        quote_spanned!(blaming(ty.span())=> <#ty as #rt::Remembered>::again(#reference))
+        let rt = &self.e.rt;
+        let ty = &self.e.chart[data].field.ty;
+        quote_spanned!(span_at(ty.span())=> <#ty as #rt::Remembered>::again(#reference))
     }
 
     pub(super) fn save_arguments(&self, state: StateId) -> TokenStream {
@@ -59,8 +60,8 @@ impl Body<'_> {
         let borrow = self.borrow(&Needs::from([(state, [Part::Data].into())]));
         let values = self.e.chart.arguments(state).iter().map(|data| {
             let place = self.data_place(*data);
-            let (name, value) =
-                (&self.e.chart[*data].field.name, self.cloned(*data, &quote!(&#place)));
+            let name = &self.e.chart[*data].field.name;
+            let value = self.cloned(*data, &quote!(&#place));
             quote!(#name: #value)
         });
         let value = some(quote!(#ty { #(#values,)* }));
@@ -97,24 +98,26 @@ impl Body<'_> {
     }
 
     pub(super) fn init(&self, state: StateId) -> TokenStream {
-        let (chart, rt, late) = (self.e.chart, &self.e.rt, self.late());
+        let chart = self.e.chart;
+        let rt = &self.e.rt;
+        let late = self.late();
         let stopwatch =
             chart[state].has_stopwatch.then(|| self.handle(state, Part::Stopwatch)).into_iter();
         let locals = chart[state].data.iter().filter_map(|data| {
-            let (local, ty, value) = (
-                self.data_local(*data),
-                &chart[*data].field.ty,
-                self.expression(chart[*data].value.as_ref()?),
-            );
+            let local = self.data_local(*data);
+            let ty = &chart[*data].field.ty;
+            let value = self.expression(chart[*data].value.as_ref()?);
             Some(quote!(let mut #local: #ty = #value;))
         });
         quote!(#(let #stopwatch = #rt::Stopwatch(#late);)* #(#locals)*)
     }
 
     pub(super) fn store(&self, state: StateId) -> TokenStream {
-        let (e, names) = (self.e, &self.e.names.states[state.0]);
+        let e = self.e;
+        let names = &self.e.names.states[state.0];
         let data = e.chart[state].data.iter().map(|data| {
-            let (field, local) = (&e.chart[*data].field.name, self.data_local(*data));
+            let field = &e.chart[*data].field.name;
+            let local = self.data_local(*data);
             quote!(#field: #local,)
         });
         let data: TokenStream = data.collect();
@@ -129,7 +132,8 @@ impl Body<'_> {
         let Some(cell) = e.layout.cell_of(state) else {
             return self.sealed(e.machine_value(&quote!(#data #parts), |cell| e.blank(cell)));
         };
-        let (place, variant) = (e.cell(cell), e.variant(cell, state));
+        let place = e.cell(cell);
+        let variant = e.variant(cell, state);
         quote!(#place = #variant { #parts };)
     }
 
@@ -141,10 +145,8 @@ impl Body<'_> {
         });
         let elapsed = code.reads_stopwatch().then(|| self.elapsed(state)).into_iter();
         let work = self.e.needs_work(code).then(|| quote!(work));
-        let (function, wait) = (
-            self.e.names.about("exit", state),
-            (self.e.chart.is_async && code.source.may_wait).then(|| quote!(.await)),
-        );
+        let function = self.e.names.about("exit", state);
+        let wait = (self.e.chart.is_async && code.source.may_wait).then(|| quote!(.await));
         let call = quote!(Self::#function(#(#names,)* #(#elapsed,)* #work) #wait;);
         if borrow.is_empty() { call } else { quote!({ #borrow #call }) }
     }

@@ -8,7 +8,7 @@ use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
 use super::Body;
-use crate::emit::diagnostics::{blaming, located, placed};
+use crate::emit::diagnostics::{respan_deep, respan_shallow, span_at};
 use crate::emit::{none, some};
 use crate::model::{ChoiceId, Code, Goal, RuleId};
 use crate::program::{Op, Ops, Test};
@@ -52,7 +52,7 @@ impl Carrier {
                 },
             );
         // rustc points here when it says where a borrow is used.
-        let local = placed(&self.local, self.bindings[0].name.span());
+        let local = respan_shallow(&self.local, self.bindings[0].name.span());
         let pattern = some(quote!((#(#names,)*)));
         quote!(#[allow(unused_mut, unused_variables)] let #pattern = #local else { ::core::unreachable!() };)
     }
@@ -170,8 +170,10 @@ impl Body<'_> {
         };
         let none = none();
         // rustc points at these when a binding borrows from a temporary.
-        let at = blaming(self.e.chart[rule].site().end);
-        let (pattern, value, none) = (located(pattern, at), located(value, at), placed(none, at));
+        let at = span_at(self.e.chart[rule].site().end);
+        let pattern = respan_deep(pattern, at);
+        let value = respan_deep(value, at);
+        let none = respan_shallow(none, at);
         let tokens = quote_spanned!(at=> let #pattern = match () { #allow () if #guard => #value, () => #none });
         Guard { tokens, has_let: true }
     }
@@ -179,8 +181,8 @@ impl Body<'_> {
     /// The `Option` of a state id that a choice's `goto` names.
     fn goto_id(&self, choice: ChoiceId) -> Option<TokenStream> {
         let Goal::Goto(id) = &self.e.chart[choice].goal else { return None };
-        let at = blaming(id.source.site.start);
-        let rt = placed(&self.e.rt, at);
+        let at = span_at(id.source.site.start);
+        let rt = respan_shallow(&self.e.rt, at);
         let ty = &self.e.names.id;
         let value = self.tested(id);
         let chosen = quote_spanned!(at=> #rt::Chosen::<#ty>::chosen(#value));
@@ -227,7 +229,8 @@ impl Body<'_> {
         let unpack = self.condition_carrier(rule).map(|carrier| carrier.unpack());
         // rustc must see that one of the arms runs, since each may have moved the payload.
         let (last, bodies) = bodies.split_last().unzip();
-        let (numbers, bodies) = (&numbers[..arms.len() - 1], bodies.unwrap_or_default());
+        let numbers = &numbers[..arms.len() - 1];
+        let bodies = bodies.unwrap_or_default();
         quote! {
             #(#[allow(unused_assignments)] let mut #locals = #none;)*
             let arm = { #unpack #matched };

@@ -15,7 +15,7 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
 
 use super::Emitter;
-use super::diagnostics::{blaming, placed};
+use super::diagnostics::{respan_shallow, span_at};
 use super::names::ident;
 use crate::model::Subject;
 use crate::model::{ChoiceId, Code, Name, ROOT, RuleId, StateId, Trigger};
@@ -109,8 +109,8 @@ impl Emitter<'_> {
     fn lend_on(&self, name: Name) -> TokenStream {
         match (name, self.lent(name)) {
             (Name::Context(_), (lent, Some(ty))) if !is_certainly_lent(ty) => {
-                let at = blaming(ty.span());
-                let rt = placed(&self.rt, at);
+                let at = span_at(ty.span());
+                let rt = respan_shallow(&self.rt, at);
                 quote_spanned!(at=> #rt::Lent::lend(&(#lent)))
             }
             (_, (lent, _)) => lent.to_token_stream(),
@@ -118,7 +118,8 @@ impl Emitter<'_> {
     }
 
     pub(super) fn lent_param(&self, name: Name, is_read: bool) -> TokenStream {
-        let ((name, ty), allow) = (self.lent(name), allow_unused(is_read));
+        let (name, ty) = self.lent(name);
+        let allow = allow_unused(is_read);
         quote!(#allow #name: #ty,)
     }
 
@@ -129,15 +130,14 @@ impl Emitter<'_> {
         receiver: &TokenStream,
         first: TokenStream,
     ) -> TokenStream {
-        let Some(Proc { effects, signature, .. }) = self.program.map(|program| &program[id]) else {
-            return TokenStream::new();
-        };
+        let program = self.program.expect("a procedure is called only where there is a program");
+        let Proc { effects, signature, .. } = &program[id];
         let (name, lent) =
             (&self.names.procs[id.0], effects.lent.keys().map(|name| self.lend_on(*name)));
         let step = effects.ticks.then(|| quote!(step,));
         let polled = (effects.polls && *signature == Signature::Picks).then(|| quote!(polled,));
-        let (work, wait) =
-            (effects.uses_work.then(|| quote!(work,)), effects.waits.then(|| quote!(.await)));
+        let work = effects.uses_work.then(|| quote!(work,));
+        let wait = effects.waits.then(|| quote!(.await));
         let has_result = matches!(signature, Signature::Picks | Signature::Enters(ROOT));
         let unseal = (has_result && effects.trusts_macro).then(|| quote!(.0));
         quote!(#receiver #name(#first #(#lent,)* #step #polled #work) #wait #unseal)
@@ -147,7 +147,7 @@ impl Emitter<'_> {
     /// machine's name instead of covering the whole chart.
     fn sealed_type(&self, result: &TokenStream) -> TokenStream {
         let rt = &self.rt;
-        placed(quote!(#rt::NoEarlyReturn<#result>), self.chart.name().span())
+        respan_shallow(quote!(#rt::NoEarlyReturn<#result>), self.chart.name().span())
     }
 
     /// Whether a block raises or can fail.
@@ -166,13 +166,15 @@ impl Emitter<'_> {
                 }
                 lent => self.lent(lent).1.to_token_stream(),
             };
-            let (allow, name) = (allow_unused(used.is_read), &used.ident);
+            let allow = allow_unused(used.is_read);
+            let name = &used.ident;
             quote!(#allow #name: #ty,)
         });
         let elapsed = chart.clock.iter().filter(|_| code.reads_stopwatch()).map(|clock| &clock.ty);
         let work = self.work_type().filter(|_| self.needs_work(code)).into_iter();
         let asyncness = (chart.is_async && code.source.may_wait).then(|| quote!(async));
-        let (name, statements) = (self.names.about("exit", state), self.statements(code));
+        let name = self.names.about("exit", state);
+        let statements = self.statements(code);
         let rt = &self.rt;
         let (result, body) = if code.source.trusts_macro {
             let sealed = self.sealed_type(&quote!(()));
@@ -190,7 +192,8 @@ fn allow_unused(is_read: bool) -> Option<TokenStream> {
 
 impl Body<'_> {
     fn function(mut self, name: &Ident) -> TokenStream {
-        let (e, Proc { signature, ops, effects, .. }) = (self.e, self.proc);
+        let e = self.e;
+        let Proc { signature, ops, effects, .. } = self.proc;
         let rt = &e.rt;
         let (first, result) = match *signature {
             Signature::Plain => (quote!(&mut self,), None),
@@ -202,7 +205,8 @@ impl Body<'_> {
                 (quote!(&mut self, way_back: #ty,), None)
             }
             Signature::Offers(subject) => {
-                let (name, ty) = (subject_name(subject), e.subject_type(subject));
+                let name = subject_name(subject);
+                let ty = e.subject_type(subject);
                 let may_be_full = subject == Subject::Event
                     && (e.layout.has_child
                         || (e.layout.has_defer && any(ops, |op| matches!(op, Op::Dispatch(_)))));
@@ -250,8 +254,9 @@ impl Body<'_> {
         let polled = is_pass.then(|| quote!(polled: &mut #rt::Polled<#words>,));
         let work = effects.uses_work.then(|| e.work_type()).flatten().into_iter();
         let inline = self.inlining();
-        let (asyncness, result, locals) =
-            (effects.waits.then(|| quote!(async)), result.into_iter(), self.locals());
+        let asyncness = effects.waits.then(|| quote!(async));
+        let result = result.into_iter();
+        let locals = self.locals();
         let mut transitions = 0;
         visit(ops, &mut |op| transitions += usize::from(*op == Op::Return(TRANSITIONED)));
         self.has_shared_return = transitions > 2 && matches!(signature, Signature::Offers(_));
@@ -270,8 +275,11 @@ impl Body<'_> {
     }
 
     fn locals(&self) -> TokenStream {
-        let (e, ops) = (self.e, &self.proc.ops);
-        let (fsm, rt, limit) = (e.fsm, &e.rt, Literal::u32_unsuffixed(e.chart.options.steps));
+        let e = self.e;
+        let ops = &self.proc.ops;
+        let fsm = e.fsm;
+        let rt = &e.rt;
+        let limit = Literal::u32_unsuffixed(e.chart.options.steps);
         let words = Literal::usize_unsuffixed(e.layout.zones.len().div_ceil(64));
         let starts_poll = |op: &Op| matches!(op, Op::If(Test::Call(pass), _) if self.program[*pass].effects.polls);
         let mut locals: TokenStream = [
@@ -349,7 +357,8 @@ impl Body<'_> {
     }
 
     fn plain_value(&self, value: Value) -> TokenStream {
-        let (fsm, rt) = (self.e.fsm, &self.e.rt);
+        let fsm = self.e.fsm;
+        let rt = &self.e.rt;
         match (self.proc.signature, value) {
             (Signature::Offers(subject), Value::Missed) => {
                 let subject = subject_name(subject);
@@ -397,7 +406,13 @@ impl Body<'_> {
                 let subject = subject_name(subject);
                 quote!(#subject,)
             }
-            _ => TokenStream::new(),
+            Signature::Plain
+            | Signature::Picks
+            | Signature::FindsTimer
+            | Signature::FindsWayBack => TokenStream::new(),
+            Signature::Enters(_) | Signature::FollowsWayBack => {
+                unreachable!("only `Op::Enter` and `Op::GoBack` have the arguments for this call")
+            }
         };
         self.e.call(proc, &receiver, first)
     }

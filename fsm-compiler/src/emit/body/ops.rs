@@ -4,7 +4,7 @@ use proc_macro2::{Literal, Span, TokenStream};
 use quote::{quote, quote_spanned};
 
 use super::{Body, TRANSITIONED, subject_name};
-use crate::emit::diagnostics::{blaming, placed};
+use crate::emit::diagnostics::{respan_shallow, span_at};
 use crate::emit::{none, some};
 use crate::model::Subject;
 use crate::model::{Observer, ROOT, StateId};
@@ -31,7 +31,8 @@ impl Body<'_> {
 
     /// What a condition held must be borrowed anew after anything that borrows it too, in any branch.
     fn op_ending_borrows(&mut self, op: &Op) -> TokenStream {
-        let (chart, statement) = (self.e.chart, self.op(op));
+        let chart = self.e.chart;
+        let statement = self.op(op);
         if !self.held.is_empty() || !self.bound.is_empty() {
             visit(std::slice::from_ref(op), &mut |op| match op {
                 Op::Call(_) | Op::SetWayBack(..) => {
@@ -58,7 +59,8 @@ impl Body<'_> {
         pattern: impl Fn(&K) -> TokenStream,
     ) -> TokenStream {
         let arms = arms.into_iter().map(|(key, ops)| {
-            let (pattern, body) = (pattern(key), self.nested(ops));
+            let pattern = pattern(key);
+            let body = self.nested(ops);
             quote!(#pattern => { #body })
         });
         arms.collect()
@@ -66,7 +68,8 @@ impl Body<'_> {
 
     fn op(&mut self, op: &Op) -> TokenStream {
         let e = self.e;
-        let (rt, label) = (&e.rt, &e.label);
+        let rt = &e.rt;
+        let label = &e.label;
         let statement = |expression: TokenStream| quote!(#expression;);
         let assign = |place: TokenStream, value: TokenStream| quote!(#place = #value;);
         match op {
@@ -76,26 +79,23 @@ impl Body<'_> {
             Op::Switch(zone, arms) if arms.iter().any(|(_, ops)| delegated(ops).is_some()) => {
                 self.delegating_switch(*zone, arms)
             }
-            Op::Switch(zone, arms) => {
-                let check = self.opening_check.take();
-                let (ticks, others) = self.alike_ticks(*zone, arms);
-                let (cell, arms) =
-                    (self.scrutinee(*zone), self.arms(others, |state| e.position_pattern(*state)));
-                quote!(match #cell { #ticks #arms #check _ => {} })
-            }
+            Op::Switch(zone, arms) => self.switch(*zone, arms),
             Op::If(test, ops) => {
-                let (test, body) = (self.test(test), self.nested(ops));
+                let test = self.test(test);
+                let body = self.nested(ops);
                 quote!(if #test { #body })
             }
             Op::Block(name, ops) => {
-                let (name, body) = (self.label(*name), self.nested(ops));
+                let name = self.label(*name);
+                let body = self.nested(ops);
                 quote!(#name: { #body })
             }
             Op::Loop(ops) => match ops.split_first() {
                 Some((Op::If(Test::Not(test), otherwise), rest))
                     if otherwise[..] == [Op::Break(Label::Loop)] =>
                 {
-                    let (test, body) = (self.test(test), self.nested(rest));
+                    let test = self.test(test);
+                    let body = self.nested(rest);
                     quote!(while #test { #body })
                 }
                 _ => {
@@ -172,7 +172,8 @@ impl Body<'_> {
             }
 
             Op::QueueDone(state) => {
-                let (raised, id) = (&e.names.raised, e.id_of(*state));
+                let raised = &e.names.raised;
+                let id = e.id_of(*state);
                 quote!(work.raised.push(#raised::Done(#id), #label);)
             }
             Op::NextRaised(arms) => {
@@ -182,8 +183,10 @@ impl Body<'_> {
                 quote!(#find_due match work.raised.pop() { #arms _ => {} })
             }
             Op::NextDeferred(proc, ops) => {
-                let (kept, call, body, event) =
-                    (&e.names.deferred, self.call(*proc), self.nested(ops), some(quote!(event)));
+                let kept = &e.names.deferred;
+                let call = self.call(*proc);
+                let body = self.nested(ops);
+                let event = some(quote!(event));
                 let find_due = (!e.layout.has_queue).then(|| self.find_due_events());
                 quote! {
                     #find_due
@@ -229,12 +232,17 @@ impl Body<'_> {
                 let number = Literal::usize_unsuffixed(number.0);
                 quote!(polled.insert(#number))
             }
-            Test::Reserve(zones) => self.claim(zones),
-            _ => TokenStream::new(),
+            Test::Reserve(zones) => self.reserve(zones),
+            Test::Active(_)
+            | Test::ChildFinished(..)
+            | Test::ChildEndUnheard(_)
+            | Test::Not(_)
+            | Test::All(_)
+            | Test::Any(_) => unreachable!("`test_with` writes the tests that need no locals"),
         })
     }
 
-    fn claim(&self, zones: &[ZoneId]) -> TokenStream {
+    fn reserve(&self, zones: &[ZoneId]) -> TokenStream {
         let mut masks = vec![0; self.e.layout.zones.len().div_ceil(64)];
         zones.iter().for_each(|zone| masks[zone.0 / 64] |= 1 << (zone.0 % 64));
         let words = masks.into_iter().map(Literal::u64_unsuffixed);
@@ -259,6 +267,23 @@ impl Body<'_> {
             (true, false) => quote!(state),
             (false, _) => self.e.scrutinee(zone),
         }
+    }
+
+    fn switch(&mut self, zone: ZoneId, arms: &[(StateId, Ops)]) -> TokenStream {
+        let e = self.e;
+        let poisoned = self.opening_check.take();
+        let (ticks, others) = self.alike_ticks(zone, arms);
+        let position = self.scrutinee(zone);
+        if let [(state, ops)] = others[..]
+            && ticks.is_empty()
+            && poisoned.is_none()
+        {
+            let pattern = e.position_pattern(*state);
+            let body = self.nested(ops);
+            return quote!(if let #pattern = #position { #body });
+        }
+        let arms = self.arms(others, |state| e.position_pattern(*state));
+        quote!(match #position { #ticks #arms #poisoned _ => {} })
     }
 
     /// Looks at the results of all the arms in one place.
@@ -291,8 +316,10 @@ impl Body<'_> {
     }
 
     fn dispatch(&self, proc: ProcId) -> TokenStream {
-        let (rt, label, kept, call) =
-            (&self.e.rt, &self.e.label, &self.e.names.deferred, self.call(proc));
+        let rt = &self.e.rt;
+        let label = &self.e.label;
+        let kept = &self.e.names.deferred;
+        let call = self.call(proc);
         match self.program[proc].signature {
             Signature::Offers(Subject::Event) => {
                 let store = self
@@ -319,7 +346,9 @@ impl Body<'_> {
     }
 
     fn discard(&self) -> TokenStream {
-        let (layout, kept, item) = (self.e.layout, &self.e.names.deferred, some(quote!(raised)));
+        let layout = self.e.layout;
+        let kept = &self.e.names.deferred;
+        let item = some(quote!(raised));
         let error = layout.has_catch.then(|| self.e.raised_variant(Subject::Error)).into_iter();
         let queue = layout.has_queue.then(|| quote!(while let #item = work.raised.pop() { #(if let #error(error) = raised { work.error.get_or_insert(error); })* }));
         let kept = layout.has_defer.then(|| quote!(self.#kept.clear();));
@@ -327,22 +356,23 @@ impl Body<'_> {
     }
 
     fn observe(&mut self, observed: Observed) -> TokenStream {
-        let (e, fsm) = (self.e, self.e.fsm);
+        let e = self.e;
+        let fsm = self.e.fsm;
         let step = match observed {
             Observed::Event => quote!(Event(&event)),
             Observed::Deferred => quote!(Deferred(&event)),
             Observed::Unhandled => quote!(Unhandled(&event)),
             Observed::Signal => {
-                let (ty, variants) =
-                    (&e.names.signal, e.chart.signals.iter().map(|signal| &signal.ident));
+                let ty = &e.names.signal;
+                let variants = e.chart.signals.iter().map(|signal| &signal.ident);
                 let names = variants.clone().map(unraw);
                 quote!(Signal(match signal { #(#ty::#variants { .. } => #names,)* }))
             }
             Observed::Rule(rule) => {
                 let rule = &e.chart[rule];
                 let state = if rule.state == ROOT { none() } else { some(e.id_of(rule.state)) };
-                let (text, line) =
-                    (rule.text(), Literal::usize_unsuffixed(rule.span().start().line));
+                let text = rule.text();
+                let line = Literal::usize_unsuffixed(rule.span().start().line);
                 // `file!()` would name the outermost macro call, which may be in another file.
                 let file = rule.span().file();
                 quote!(Rule { state: #state, text: #text, file: #file, line: #line })
@@ -359,13 +389,14 @@ impl Body<'_> {
         match &e.chart.observer {
             Some(Observer::Given(code)) => {
                 self.unbind([&**code]);
-                let (prelude, observer) = (self.prelude(code), e.spliced(code));
-                let at = blaming(code.source.site.start);
-                let observe = placed(quote!(#fsm::Observer::<Self>::observe), at);
+                let prelude = self.prelude(code);
+                let observer = e.spliced(code);
+                let at = span_at(code.source.site.start);
+                let observe = respan_shallow(quote!(#fsm::Observer::<Self>::observe), at);
                 quote_spanned!(at=> { #prelude #observe(#observer, #fsm::Step::#step); })
             }
             Some(Observer::Tracing(span)) => {
-                quote_spanned!(blaming(*span)=> #fsm::__trace!(#fsm::Step::#step);)
+                quote_spanned!(span_at(*span)=> #fsm::__trace!(#fsm::Step::#step);)
             }
             None => TokenStream::new(),
         }
@@ -379,11 +410,13 @@ fn delegated(ops: &[Op]) -> Option<ProcId> {
 fn raised_pattern(e: &crate::emit::Emitter<'_>, raised: Raised) -> TokenStream {
     match raised {
         Raised::Subject(subject) => {
-            let (variant, name) = (e.raised_variant(subject), subject_name(subject));
+            let variant = e.raised_variant(subject);
+            let name = subject_name(subject);
             quote!(#variant(#name))
         }
         Raised::Done(state) => {
-            let (ty, id) = (&e.names.raised, e.id_of(state));
+            let ty = &e.names.raised;
+            let id = e.id_of(state);
             quote!(#ty::Done(#id))
         }
     }

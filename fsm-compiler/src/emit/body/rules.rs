@@ -74,7 +74,8 @@ impl Body<'_> {
         let staged = self.staged_local(choice, "chosen");
         let chosen = staged.map_or_else(|| quote!(chosen), |local| quote!(#local.unwrap()));
         let arms = arms.iter().map(|(state, ops)| {
-            let (id, body) = (self.e.id_of(*state), self.nested(ops));
+            let id = self.e.id_of(*state);
+            let body = self.nested(ops);
             quote!(#id => { #body })
         });
         quote!(match #chosen { #(#arms)* _ => {} })
@@ -112,7 +113,8 @@ impl Body<'_> {
             let mut statements = this.take(choice);
             statements.extend(chart.blocks(choice).map(|code| this.block(code)));
             for ((data, value), local) in this.passed(choice).into_iter().zip(&locals) {
-                let (ty, value) = (&chart[data].field.ty, this.expression(value));
+                let ty = &chart[data].field.ty;
+                let value = this.expression(value);
                 statements.extend(quote!(let #local: #ty = #value;));
             }
             statements.extend(this.ops(saves));
@@ -139,7 +141,8 @@ impl Body<'_> {
 
     /// Moves the storage of the states that a `move` rule leaves and mentions out of the machine.
     fn take(&mut self, choice: ChoiceId) -> TokenStream {
-        let (e, chart) = (self.e, self.e.chart);
+        let e = self.e;
+        let chart = self.e.chart;
         let moves = &chart[choice.0].moves;
         if moves.is_empty() {
             return TokenStream::new();
@@ -150,7 +153,8 @@ impl Body<'_> {
         }
         needs.retain(|state, _| chart.leaves(&chart[choice].scopes, *state));
         let replace = |cell| {
-            let (place, blank) = (e.cell(cell), e.blank(cell));
+            let place = e.cell(cell);
+            let blank = e.blank(cell);
             quote!(::core::mem::replace(&mut #place, #blank))
         };
         // A zone that has lost some of its data must be off, in case the rule panics.
@@ -209,7 +213,8 @@ impl Body<'_> {
     }
 
     pub(super) fn staging_locals(&self) -> TokenStream {
-        let (chart, none) = (self.e.chart, none());
+        let chart = self.e.chart;
+        let none = none();
         let zones = self.e.layout.zones_of(self.staged.iter().map(|choice| chart[choice.0].state));
         let picked = zones.into_iter().map(|zone| self.picked_local(zone));
         let carriers = self.staged.iter().flat_map(|choice| {
@@ -242,7 +247,8 @@ impl Body<'_> {
     pub(super) fn picked(&mut self, zone: ZoneId, arms: &[(ChoiceId, Ops)]) -> TokenStream {
         let picked = self.picked_local(zone);
         let arms = arms.iter().map(|(choice, ops)| {
-            let (number, body) = (self.number(*choice), self.nested(ops));
+            let number = self.number(*choice);
+            let body = self.nested(ops);
             quote!(#number => { #body })
         });
         quote!(match #picked { #(#arms)* _ => {} })

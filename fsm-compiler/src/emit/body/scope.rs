@@ -6,7 +6,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 
 use super::{Body, allow_unused};
-use crate::emit::diagnostics::{blaming, placed};
+use crate::emit::diagnostics::{respan_shallow, span_at};
 use crate::emit::names::{Names, Part};
 use crate::model::{Code, DataId, Ending, Name, ROOT, StateId, Trigger, Use};
 use crate::program::Signature;
@@ -36,7 +36,8 @@ impl Body<'_> {
     }
 
     pub(super) fn data_place(&self, data: DataId) -> TokenStream {
-        let (owner, name) = (self.e.chart[data].owner, &self.e.chart[data].field.name);
+        let owner = self.e.chart[data].owner;
+        let name = &self.e.chart[data].field.name;
         if self.is_entering(owner) {
             return self.e.names.local(owner, name).into_token_stream();
         }
@@ -70,8 +71,9 @@ impl Body<'_> {
         source: impl Fn(crate::program::Cell) -> TokenStream,
     ) -> TokenStream {
         let Some(cell) = self.e.layout.cell_of(state) else { return TokenStream::new() };
-        let (variant, source, interrupted) =
-            (self.e.variant(cell, state), source(cell), self.e.interrupted());
+        let variant = self.e.variant(cell, state);
+        let source = source(cell);
+        let interrupted = self.e.interrupted();
         let fields = parts.iter().map(|part| self.e.names.part(state, *part));
         let handles = parts.iter().map(|part| self.handle(state, *part));
         quote!(let #variant { #(#fields: #mutability #handles,)* .. } = #source else { #interrupted };)
@@ -92,14 +94,15 @@ impl Body<'_> {
         if let Name::Data(data) = name {
             // A conflict between two borrows shows where the code mentions the name.
             let place = self.data_place(data);
-            return placed(quote!(&mut #place), mention);
+            return respan_shallow(quote!(&mut #place), mention);
         }
         let (lent, ty) = self.e.lent(name);
         if ty.is_some_and(is_mutable_reference) { quote!(&mut *#lent) } else { quote!(#lent) }
     }
 
     pub(super) fn elapsed(&self, state: StateId) -> TokenStream {
-        let (stopwatch, late) = (self.part(state, Part::Stopwatch), self.late());
+        let stopwatch = self.part(state, Part::Stopwatch);
+        let late = self.late();
         let clock = self.e.chart.clock.as_ref().map(|clock| &clock.ty);
         quote!(#stopwatch.read::<#clock>(#late))
     }
@@ -110,7 +113,8 @@ impl Body<'_> {
             return TokenStream::new();
         };
         let tests = others.iter().map(|child| self.e.is_active(*child));
-        let (values, last) = (others.iter().map(|child| value(*child)), value(*last));
+        let values = others.iter().map(|child| value(*child));
+        let last = value(*last);
         if others.is_empty() { last } else { quote!(#(if #tests { #values } else)* { #last }) }
     }
 
@@ -120,7 +124,8 @@ impl Body<'_> {
         let mut prelude: TokenStream = actives
             .into_iter()
             .map(|state| {
-                let (local, test) = (self.e.names.about("in", state), self.e.is_active(state));
+                let local = self.e.names.about("in", state);
+                let test = self.e.is_active(state);
                 quote!(let #local = #test;)
             })
             .collect();
@@ -154,7 +159,8 @@ impl Body<'_> {
             uses.iter().filter(|used| !matches!(used.name, Name::Ending(_)))
         {
             if matches!(name, Name::Data(_)) || self.e.lent(*name).0 != Some(ident) {
-                let (allow, value) = (allow_unused(*is_read), self.name_value(used));
+                let allow = allow_unused(*is_read);
+                let value = self.name_value(used);
                 prelude.extend(quote!(#allow let #ident = #value;));
             }
         }
@@ -179,13 +185,12 @@ impl Body<'_> {
                 .find(|used| used.name == Name::Ending(index))
                 .map_or_else(|| quote!(_), |used| used.ident.to_token_stream())
         });
-        let (rest, child, method) = (
-            is_open.then(|| quote!(..)),
-            self.part(rule.state, Part::Child),
-            Names::final_accessor(name),
-        );
+        let rest = is_open.then(|| quote!(..));
+        let child = self.part(rule.state, Part::Child);
+        let method = Names::final_accessor(name);
         let pattern = quote_spanned!(name.span()=> (#(#places,)* #rest));
-        let (at, child) = (blaming(name.span()), placed(child, name.span()));
+        let at = span_at(name.span());
+        let child = respan_shallow(child, name.span());
         let ty = self.e.child_type(rule.state);
         // By its type, a wrong child adds no error. After a `move` it may be owned, which only `.` hides.
         let arguments = match rule.moves.is_empty() {
@@ -202,7 +207,8 @@ impl Body<'_> {
 
     /// A body or a `do` block, with its names defined.
     pub(super) fn block(&self, code: &Code) -> TokenStream {
-        let (prelude, statements) = (self.prelude(code), self.e.statements(code));
+        let prelude = self.prelude(code);
+        let statements = self.e.statements(code);
         quote!({ #prelude #statements })
     }
 

@@ -9,21 +9,22 @@ use crate::program::{Cell, Entry, Table};
 
 impl Body<'_> {
     pub(super) fn lookup(&mut self, table: &Table) -> TokenStream {
-        let (e, rt) = (self.e, &self.e.rt);
+        let e = self.e;
+        let rt = &self.e.rt;
         let cell = Cell::Position(table.zone);
         let (_, ty) = &e.names.cells[&cell];
         let positions = &e.layout[table.zone].positions;
         let variant = |state: &crate::model::StateId| &e.names.states[state.0].variant;
-        let (height, width) = (
-            Literal::usize_unsuffixed(table.rows.len()),
-            Literal::usize_unsuffixed(positions.len()),
-        );
+        let height = Literal::usize_unsuffixed(table.rows.len());
+        let width = Literal::usize_unsuffixed(positions.len());
 
-        let (names, position) = (e.chart.event_names(), self.position(table.zone));
+        let names = e.chart.event_names();
+        let position = self.position(table.zone);
         let kinds = e.chart.event_kinds().into_iter().enumerate().map(|(row, kind)| {
             let row = Literal::usize_unsuffixed(row);
             let Message::Event(index) = kind else { return quote!(_ => #row) };
-            let (path, name) = (e.enum_of(kind), names[index]);
+            let path = e.enum_of(kind);
+            let name = names[index];
             quote!(#path::#name { .. } => #row)
         });
         let marks = table
@@ -42,10 +43,8 @@ impl Body<'_> {
             }
         });
         let (row_type, next) = if table.is_packed {
-            let (numbers, variants) = (
-                (0..positions.len()).map(Literal::usize_unsuffixed),
-                positions.iter().map(variant),
-            );
+            let numbers = (0..positions.len()).map(Literal::usize_unsuffixed);
+            let variants = positions.iter().map(variant);
             (
                 quote!(#rt::Row<#width>),
                 quote!(match NEXT[row].get(column) { #(#numbers => #ty::#variants,)* _ => #rt::outside_table() }),
@@ -55,10 +54,8 @@ impl Body<'_> {
         };
         let go = e.set_cell(cell, &next);
         let follow = quote!(#go outcome = outcome.and(#rt::outcome_of(mark)););
-        let (fallback, next_row) = (
-            self.nested(&table.fallback),
-            quote!(const NEXT: &[#row_type; #height] = { use #ty::*; &[#(#rows),*] };),
-        );
+        let fallback = self.nested(&table.fallback);
+        let next_row = quote!(const NEXT: &[#row_type; #height] = { use #ty::*; &[#(#rows),*] };);
         // The constants are items, so they stay out of the block that holds users' code.
         let follow = quote!({ #next_row #follow });
         let step = if fallback.is_empty() {
@@ -67,14 +64,15 @@ impl Body<'_> {
             quote!(if mark == b'c' { #fallback } else #follow)
         };
         quote!({
-            let (row, column) = (match &event { #(#kinds,)* }, #position as usize);
-            let mark = {
-                /// What each event does in each state: `t` a transition, `a` a rule without a target, `c` some code, `_` nothing.
-                const MARKS: &[[u8; #width]; #height] = &[#(*#marks),*];
-                MARKS[row][column]
-            };
-            #step
-        })
+         let row = match &event { #(#kinds,)* };
+        let column = #position as usize;
+                    let mark = {
+                        /// What each event does in each state: `t` a transition, `a` a rule without a target, `c` some code, `_` nothing.
+                        const MARKS: &[[u8; #width]; #height] = &[#(*#marks),*];
+                        MARKS[row][column]
+                    };
+                    #step
+                })
     }
 }
 

@@ -7,7 +7,7 @@ use quote::{ToTokens, quote, quote_spanned};
 
 use super::Body;
 use super::scope::Needs;
-use crate::emit::diagnostics::{blaming, placed};
+use crate::emit::diagnostics::{respan_shallow, span_at};
 use crate::emit::names::Part;
 use crate::model::{ROOT, StateId};
 use crate::program::{Cell, Op, Ops, ProcId, TimerId, TimerKind, ZoneId};
@@ -17,7 +17,8 @@ type Arm = (StateId, Ops);
 impl Body<'_> {
     pub(super) fn arm(&mut self, timer: TimerId) -> TokenStream {
         let e = self.e;
-        let (rt, label) = (&e.rt, &e.label);
+        let rt = &e.rt;
+        let label = &e.label;
         let late = self.late();
         // An `every` with a condition may have a period of zero, and is then due at once.
         if e.layout[timer].repeats() && !e.layout[timer].may_miss {
@@ -52,9 +53,9 @@ impl Body<'_> {
                 match delay.time_literal().map(Literal::i64_unsuffixed) {
                     Some(nanos) => quote!(<#clock as #fsm::Seconds>::exact(#nanos)),
                     None => {
-                        let (at, delay) =
-                            (blaming(delay.source.site.start), this.expression(delay));
-                        let fsm = placed(fsm, at);
+                        let at = span_at(delay.source.site.start);
+                        let delay = this.expression(delay);
+                        let fsm = respan_shallow(fsm, at);
                         quote_spanned!(at=> <#clock as #fsm::Clock>::delay(#delay))
                     }
                 }
@@ -64,9 +65,10 @@ impl Body<'_> {
     }
 
     pub(super) fn set_timer(&self, timer: TimerId, value: &TokenStream) -> TokenStream {
-        let (state, part) = (self.e.layout[timer].state, Part::Timer(timer));
-        let (timer, borrow) =
-            (self.part(state, part), self.borrow(&Needs::from([(state, [part].into())])));
+        let state = self.e.layout[timer].state;
+        let part = Part::Timer(timer);
+        let timer = self.part(state, part);
+        let borrow = self.borrow(&Needs::from([(state, [part].into())]));
         match (self.is_entering(state), state) {
             (true, _) => quote!(let #timer = #value;),
             (false, ROOT) => quote!(#timer = #value;),
@@ -107,8 +109,11 @@ impl Body<'_> {
         zone: ZoneId,
         arms: &'o [Arm],
     ) -> (TokenStream, Vec<&'o Arm>) {
-        let (e, cell) = (self.e, Cell::Position(zone));
-        let (mut alike, mut places, mut others) = (Vec::new(), HashMap::new(), Vec::new());
+        let e = self.e;
+        let cell = Cell::Position(zone);
+        let mut alike = Vec::new();
+        let mut places = HashMap::new();
+        let mut others = Vec::new();
         for arm in arms {
             let state = match arm.1[..] {
                 [Op::Tick(state)] if state == arm.0 && e.layout.cell_of(state) == Some(cell) => {
@@ -120,8 +125,8 @@ impl Body<'_> {
                 }
             };
             let field = |part| e.names.part(state, part).into_token_stream();
-            let (variant, fields) =
-                (e.variant(cell, state), self.clocks(state).into_iter().map(field));
+            let variant = e.variant(cell, state);
+            let fields = self.clocks(state).into_iter().map(field);
             let ticks = self.advance(state, field);
             let place = *places.entry(ticks.to_string()).or_insert(alike.len());
             alike.extend((place == alike.len()).then(|| (ticks, Vec::new())));
@@ -151,7 +156,8 @@ impl Body<'_> {
     }
 
     pub(super) fn next_timer(&mut self, earliest: ProcId, arms: &[(TimerId, Ops)]) -> TokenStream {
-        let (e, rt) = (self.e, &self.e.rt);
+        let e = self.e;
+        let rt = &self.e.rt;
         let numbers = |ops: &[Op]| -> Option<Vec<usize>> {
             let number =
                 |op: &Op| if let Op::OfferTimer(timer) = op { Some(timer.0) } else { None };
@@ -163,15 +169,18 @@ impl Body<'_> {
             && let Some(offered) =
                 states.iter().map(|(_, ops)| numbers(ops)).collect::<Option<Vec<_>>>()
         {
-            let (guard, cell) = (self.ops(guard), self.scrutinee(*zone));
+            let guard = self.ops(guard);
+            let cell = self.scrutinee(*zone);
             let states = states.iter().zip(offered).map(|((state, offers), offered)| {
-                let (pattern, offers) = (e.position_pattern(*state), self.nested(offers));
+                let pattern = e.position_pattern(*state);
+                let offers = self.nested(offers);
                 let fire = self.fire_earliest(offered.into_iter().map(|number| &arms[number]));
                 quote!(#pattern => { let mut earliest = #rt::Earliest::NONE; #offers #fire })
             });
             return quote!(#guard match #cell { #(#states)* _ => {} });
         }
-        let (earliest, fire) = (self.call(earliest), self.fire_earliest(arms.iter()));
+        let earliest = self.call(earliest);
+        let fire = self.fire_earliest(arms.iter());
         quote!(let earliest = #earliest; #fire)
     }
 

@@ -34,7 +34,8 @@ impl Emitter<'_> {
 
     /// The derives that an event enum lacks for its deferred events to be saved.
     pub(in crate::emit) fn event_derives(&self, attrs: &[Attribute]) -> Option<TokenStream> {
-        let (derives, mut written) = (&self.chart.derives, std::collections::BTreeSet::new());
+        let derives = &self.chart.derives;
+        let mut written = std::collections::BTreeSet::new();
         attrs.iter().for_each(|attr| words_in(attr, &mut written));
         let wanted = [("Serialize", &derives.serialize), ("Deserialize", &derives.deserialize)];
         let missing = wanted.into_iter().filter(|(name, _)| !written.contains(*name));
@@ -61,9 +62,11 @@ impl Emitter<'_> {
         if fields.is_empty() || self.chart.derives.deserialize.is_none() {
             return TokenStream::new();
         }
-        let (name, derives, generics) =
-            (own_data_name(), self.serde_derives(), self.generics_for(|| &fields));
-        let (label, bounds) = (&self.label, &generics.where_clause);
+        let name = own_data_name();
+        let derives = self.serde_derives();
+        let generics = self.generics_for(|| &fields);
+        let label = &self.label;
+        let bounds = &generics.where_clause;
         quote!(#derives #[serde(rename = #label)] struct #name #generics #bounds { #fields })
     }
 

@@ -19,8 +19,11 @@ const CELLS: usize = 2;
 
 impl Emitter<'_> {
     pub(super) fn load(&self) -> TokenStream {
-        let (names, rt, machine) = (&self.names, &self.rt, self.machine_type());
-        let (values, serializes) = (self.values(), self.chart.derives.serialize.is_some());
+        let names = &self.names;
+        let rt = &self.rt;
+        let machine = self.machine_type();
+        let values = self.values();
+        let serializes = self.chart.derives.serialize.is_some();
         let data: Vec<_> = self.value_types().into_iter().chain(self.own_data_type()).collect();
         let readable = [data.clone(), self.child_types()].concat();
         let mut predicates = self.bounded(readable, &quote!(__saving::Deserialize<'__de>));
@@ -46,12 +49,14 @@ impl Emitter<'_> {
 
         let records = self.chart.state_ids().filter_map(|state| self.keep_record(state));
         let arguments = names.saved.keys().enumerate().map(|(index, state)| {
-            let (variant, index) = (Kind::Arguments.variant(*state), self.arguments_index(index));
+            let variant = Kind::Arguments.variant(*state);
+            let index = self.arguments_index(index);
             let arguments = some(quote!(arguments));
             quote!(#variant(arguments) => draft.#index = #arguments,)
         });
-        let (value, load_value, assemble) =
-            (self.value_type(&values), values.load(), self.assemble());
+        let value = self.value_type(&values);
+        let load_value = values.load();
+        let assemble = self.assemble();
         let has_shape = if serializes { some(values.has_shape()) } else { none() };
         let event_has_shape = match serializes && self.layout.has_defer {
             true => some(quote!(__saving::has_shape::<#event>)),
@@ -142,7 +147,9 @@ impl Emitter<'_> {
     }
 
     fn keep_record(&self, state: StateId) -> Option<TokenStream> {
-        let (layout, zone, own) = (self.layout, self.layout.zone_of(state), &self.chart[state]);
+        let layout = self.layout;
+        let zone = self.layout.zone_of(state);
+        let own = &self.chart[state];
         let is_position =
             layout[zone].is_stored() && layout[zone].positions.binary_search(&state).is_ok();
         let (index, value) = if state == ROOT {
@@ -172,10 +179,12 @@ impl Emitter<'_> {
     }
 
     fn assemble(&self) -> TokenStream {
-        let (chart, names) = (self.chart, &self.names);
+        let chart = self.chart;
+        let names = &self.names;
         let parts = &names.states[ROOT.0].parts;
         let data = chart[ROOT].data.iter().map(|data| &chart[*data].field.name);
-        let (indices, last) = ((0..parts.len()).map(Index::from), Index::from(parts.len()));
+        let indices = (0..parts.len()).map(Index::from);
+        let last = Index::from(parts.len());
         let parts = parts.iter().map(|(_, field)| field);
         let own = quote!(#(#data: own.#last.#data,)* #(#parts: own.#indices,)*);
         let machine = self.machine_value(&own, |cell| {
@@ -198,8 +207,8 @@ impl Emitter<'_> {
             let index = self.lent_index(*state);
             quote!(machine.#field = draft.#index;)
         });
-        let (kept, done) =
-            (self.layout.has_defer.then_some(&names.deferred).into_iter(), some(quote!(machine)));
+        let kept = self.layout.has_defer.then_some(&names.deferred).into_iter();
+        let done = some(quote!(machine));
         quote! {
             let own = draft.0?;
             let mut machine = #machine;

@@ -30,7 +30,8 @@ impl Emitter<'_> {
             derives.deserialize.as_ref().map(|_| self.load()),
             Some(self.saved_names()),
         ];
-        let (conditions, rt) = (self.conditions(), &self.rt);
+        let conditions = self.conditions();
+        let rt = &self.rt;
         quote! {
             #conditions
             #[allow(unused, unreachable_patterns, irrefutable_let_patterns, non_snake_case, clippy::all, clippy::pedantic)]
@@ -57,7 +58,8 @@ impl Emitter<'_> {
 
     /// `Soldier<T>`
     fn machine_type(&self) -> TokenStream {
-        let (name, (_, arguments, _)) = (self.chart.name(), self.chart.generics.split_for_impl());
+        let name = self.chart.name();
+        let (_, arguments, _) = self.chart.generics.split_for_impl();
         quote!(#name #arguments)
     }
 

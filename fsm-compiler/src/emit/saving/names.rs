@@ -46,8 +46,9 @@ impl Emitter<'_> {
             .map(|state| &self.names.states[state.0].variant)
             .collect();
         let names: Vec<_> = variants.iter().map(|variant| unraw(variant)).collect();
-        let (found, none, label) =
-            (variants.iter().map(|variant| some(quote!(Self::#variant))), none(), unraw(view));
+        let found = variants.iter().map(|variant| some(quote!(Self::#variant)));
+        let none = none();
+        let label = unraw(view);
         self.serde_impls(
             view,
             &quote!(serializer.serialize_str(match self { #(Self::#variants => #names,)* })),
@@ -57,12 +58,15 @@ impl Emitter<'_> {
 
     /// As serde would derive it, and guarded as data is, since a derive numbers the variants.
     fn view_with_regions(&self, zone: ZoneId) -> TokenStream {
-        let (view, derives) = (&self.names.views[zone.0], &self.chart.derives);
+        let view = &self.names.views[zone.0];
+        let derives = &self.chart.derives;
         let paths = derives.serialize.iter().chain(&derives.deserialize);
-        let (serde, remote) = (self.serde_crate(), view.to_string());
-        let (derives, label) = (quote!(#[derive(#(#paths),*)] #serde), unraw(view));
-        let (mirror, guarded) =
-            (self.view_item(zone, &quote!(__Mirror)), self.guarded(&quote!(__View)));
+        let serde = self.serde_crate();
+        let remote = view.to_string();
+        let derives = quote!(#[derive(#(#paths),*)] #serde);
+        let label = unraw(view);
+        let mirror = self.view_item(zone, &quote!(__Mirror));
+        let guarded = self.guarded(&quote!(__View));
         let impls = self.serde_impls(
             view,
             &quote!(__saving::Serialize::serialize(&__saving::Checked(__View(*self)), serializer)),

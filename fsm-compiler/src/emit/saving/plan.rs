@@ -19,7 +19,8 @@ impl Emitter<'_> {
             .any(|state| chart[state].has_stopwatch || chart.timers(state).next().is_some());
         let mut by_path: Vec<_> = chart.state_ids().skip(1).collect();
         by_path.sort_by_cached_key(|state| chart.path(*state));
-        let (by_path, memorable) = (by_path.into_iter().map(number), self.memorable().map(number));
+        let by_path = by_path.into_iter().map(number);
+        let memorable = self.memorable().map(number);
         let plan = quote! {
             const PLAN: &'static __saving::Plan = &__saving::Plan {
                 machine: #label,
@@ -36,7 +37,8 @@ impl Emitter<'_> {
     /// The states that a save can have memory of. That includes an only child, which the machine
     /// does not record.
     pub(super) fn memorable(&self) -> impl Iterator<Item = StateId> {
-        let (chart, memory) = (self.chart, &self.layout.memory);
+        let chart = self.chart;
+        let memory = &self.layout.memory;
         chart.state_ids().skip(1).filter(move |&state| {
             memory.records_child(chart, state)
                 || memory.has_way_back(state)
@@ -46,7 +48,9 @@ impl Emitter<'_> {
     }
 
     fn place(&self, state: StateId) -> TokenStream {
-        let (chart, memory, own) = (self.chart, &self.layout.memory, &self.chart[state]);
+        let chart = self.chart;
+        let memory = &self.layout.memory;
+        let own = &self.chart[state];
         let facts = [
             (quote!(has_regions), chart.is_parallel(state)),
             (quote!(has_data), !own.data.is_empty()),
@@ -60,12 +64,10 @@ impl Emitter<'_> {
             (quote!(is_returned_to), memory.is_returned_to(state)),
         ];
         let facts = facts.into_iter().filter(|(_, holds)| *holds).map(|(fact, _)| fact);
-        let (path, parent, end, timers) = (
-            chart.path(state),
-            number(own.parent.unwrap_or(ROOT)),
-            number(own.end),
-            timer_names(chart, state),
-        );
+        let path = chart.path(state);
+        let parent = number(own.parent.unwrap_or(ROOT));
+        let end = number(own.end);
+        let timers = timer_names(chart, state);
         quote!(__saving::Place { path: #path, parent: #parent, end: #end, timers: &[#(#timers),*], #(#facts: true,)* ..__saving::Place::PLAIN })
     }
 }

@@ -12,7 +12,8 @@ use crate::program::Slot;
 
 impl Emitter<'_> {
     pub(super) fn save(&self, derive: &Path) -> TokenStream {
-        let (names, machine) = (&self.names, self.machine_type());
+        let names = &self.names;
+        let machine = self.machine_type();
         let types = [self.value_types(), self.child_types()].concat();
         let predicates =
             [self.bounded(types, &quote!(__saving::Serialize)), self.own_data_bounds()].concat();
@@ -20,7 +21,8 @@ impl Emitter<'_> {
         let data = self.chart.state_ids().filter_map(|state| self.save_data(state));
         let memory = self.chart.state_ids().filter_map(|state| self.memory_of(state));
         let arguments = names.saved.iter().map(|(state, (field, _))| {
-            let (state, found) = (number(*state), some(quote!(arguments)));
+ let state = number(*state);
+let found = some(quote!(arguments));
             quote!(#state => if let #found = &self.#field { return __saving::Serialize::serialize(arguments, to); })
         });
         let kept = self.layout.has_defer.then_some(&names.deferred);
@@ -33,12 +35,10 @@ impl Emitter<'_> {
             quote!(::core::result::Result<(), __M::Error>),
             quote!(::core::result::Result::Ok(())),
         );
-        let (written, missing) = (
-            quote!(::core::result::Result<__S::Ok, __S::Error>),
-            quote!(::core::result::Result::Err(__saving::interrupted(
-                <Self as __saving::Planned>::PLAN
-            ))),
-        );
+        let written = quote!(::core::result::Result<__S::Ok, __S::Error>);
+        let missing = quote!(::core::result::Result::Err(__saving::interrupted(
+            <Self as __saving::Planned>::PLAN
+        )));
         let unheard_ends = (!names.lent_children.is_empty()).then(|| {
             let states = names.lent_children.keys().map(|state| number(*state));
             let tests = names.lent_children.keys().map(|state| self.child_end_unheard(*state));
@@ -89,12 +89,15 @@ impl Emitter<'_> {
         if fields.is_empty() {
             return TokenStream::new();
         }
-        let (machine, label, predicates) =
-            (self.machine_type(), &self.label, self.own_data_bounds());
-        let (generics, remote, settings) =
-            (&chart.generics, chart.name().to_string(), &chart.derives.serde);
+        let machine = self.machine_type();
+        let label = &self.label;
+        let predicates = self.own_data_bounds();
+        let generics = &chart.generics;
+        let remote = chart.name().to_string();
+        let settings = &chart.derives.serde;
         let own = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
-        let (marker, marker_name) = (self.marker_type(&fields).into_iter(), &self.names.marker);
+        let marker = self.marker_type(&fields).into_iter();
+        let marker_name = &self.names.marker;
         let serialize = self.implement_where(
             None,
             &quote!(__saving::Serialize for __Own<'_, #machine>),
@@ -125,7 +128,8 @@ impl Emitter<'_> {
     }
 
     fn save_record(&self, state: StateId) -> Option<TokenStream> {
-        let (own, parts) = (&self.chart[state], &self.names.states[state.0].parts);
+        let own = &self.chart[state];
+        let parts = &self.names.states[state.0].parts;
         if parts.iter().all(|(part, _)| *part == Part::Data) {
             return None;
         }
@@ -135,7 +139,8 @@ impl Emitter<'_> {
         let timers = (!timers.is_empty()).then(|| quote!(to.timers(&[#(*#timers),*])?;));
         let stopwatch = own.has_stopwatch.then(|| field(Part::Stopwatch)).into_iter();
         let child = own.embed.as_ref().map(|embed| {
-            let (ty, child) = (&embed.machine, field(Part::Child));
+ let ty = &embed.machine;
+let child = field(Part::Child);
             quote_spanned!(Span::call_site().located_at(embed.site.start)=> to.child::<#ty>(#child)?;)
         });
         Some(self.with_parts(state, &quote!(#timers #(to.stopwatch(#stopwatch)?;)* #child)))
@@ -153,7 +158,8 @@ impl Emitter<'_> {
     }
 
     fn memory_of(&self, state: StateId) -> Option<TokenStream> {
-        let (names, fsm) = (&self.names, self.fsm);
+        let names = &self.names;
+        let fsm = self.fsm;
         let slots =
             [Slot::LastChild(state), Slot::WayBack(state)].map(|slot| names.slots.get(&slot));
         let saved = names.saved.get(&state);

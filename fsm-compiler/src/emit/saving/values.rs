@@ -45,7 +45,9 @@ impl Values {
     /// The body of `load_value`. The run time asks only for parts that the plan lists.
     pub(super) fn load(&self) -> TokenStream {
         let arms = self.0.iter().map(|&(kind, state, ref ty)| {
-            let (part, variant, state) = (kind.name(), kind.variant(state), number(state));
+ let part = kind.name();
+let variant = kind.variant(state);
+let state = number(state);
             quote!(__saving::Part::#part(#state) => __saving::load_value::<#ty, _, _>(from, #variant),)
         });
         quote!(match part { #(#arms)* _ => ::core::unreachable!() })
