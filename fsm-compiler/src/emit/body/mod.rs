@@ -132,8 +132,8 @@ impl Emitter<'_> {
     ) -> TokenStream {
         let program = self.program.expect("a procedure is called only where there is a program");
         let Proc { effects, signature, .. } = &program[id];
-        let (name, lent) =
-            (&self.names.procs[id.0], effects.lent.keys().map(|name| self.lend_on(*name)));
+        let name = &self.names.procs[id.0];
+        let lent = effects.lent.keys().map(|name| self.lend_on(*name));
         let step = effects.ticks.then(|| quote!(step,));
         let polled = (effects.polls && *signature == Signature::Picks).then(|| quote!(polled,));
         let work = effects.uses_work.then(|| quote!(work,));

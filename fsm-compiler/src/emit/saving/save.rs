@@ -30,11 +30,9 @@ let found = some(quote!(arguments));
             kept.map_or_else(|| quote!(false), |kept| quote!(!self.#kept.as_slice().is_empty()));
         let save_deferred =
             kept.map(|kept| self.at_events(quote!(to.deferred(self.#kept.as_slice())?;)));
-        let (params, result, ok) = (
-            quote!(mut to: __saving::Writer<'_, __M>),
-            quote!(::core::result::Result<(), __M::Error>),
-            quote!(::core::result::Result::Ok(())),
-        );
+        let params = quote!(mut to: __saving::Writer<'_, __M>);
+        let result = quote!(::core::result::Result<(), __M::Error>);
+        let ok = quote!(::core::result::Result::Ok(()));
         let written = quote!(::core::result::Result<__S::Ok, __S::Error>);
         let missing = quote!(::core::result::Result::Err(__saving::interrupted(
             <Self as __saving::Planned>::PLAN
