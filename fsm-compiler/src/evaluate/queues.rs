@@ -6,7 +6,7 @@ use crate::model::{Message, Subject};
 use crate::program::{Op, Ops, ProcId, Raised};
 
 impl<D: Driver> Evaluator<'_, D> {
-    /// A full queue panics.
+    /// Abandons the call if the queue is full, since the real machine would panic.
     pub(super) fn enqueue(&mut self, item: Item) -> Result<(), Abandoned> {
         if self.now.queue.len() == self.abstraction.chart.options.queue {
             return Err(Abandoned);
@@ -26,7 +26,7 @@ impl<D: Driver> Evaluator<'_, D> {
         else {
             return Ok(());
         };
-        // An event from outside is the subject of the caller, and a raised one of this procedure.
+        // A raised event is this procedure's own subject. One from outside is the caller's.
         let was_raised = self.now.has(Local::Subject(item));
         if self.has_room_to_defer() {
             self.now.machine.deferred.push(event);
@@ -62,7 +62,7 @@ impl<D: Driver> Evaluator<'_, D> {
     pub(super) fn next_deferred(&mut self, proc: ProcId, ops: &[Op]) -> Flow {
         self.now.has_moved = false;
         if self.now.to_offer.is_empty() {
-            // Where the last offering ended would only keep equal moments apart.
+            // Reset the empty range, so that moments which are otherwise equal compare equal.
             self.now.to_offer = 0..0;
             return Ok(());
         }

@@ -17,7 +17,7 @@ pub struct Lowering<'a> {
     /// Runs `always` rules and queued items until there are none.
     pub settle: Ops,
     pub has_always: bool,
-    /// The procedure that follows each history.
+    /// For each history, the procedure that restores what it has recorded.
     pub resumptions: HashMap<HistoryId, ProcId>,
     /// The procedures that many rules share. `None` for one that would be empty.
     shared: HashMap<(Purpose, StateId), Option<ProcId>>,
@@ -53,8 +53,8 @@ impl<'a> Lowering<'a> {
         ProcId(self.procs.len() - 1)
     }
 
-    /// A procedure of the whole machine. There is none for an empty list, and a list that only
-    /// calls a like procedure is that procedure.
+    /// A procedure of the whole machine. There is none for an empty list. If a plain procedure
+    /// would only call another plain one, that one is returned instead.
     pub fn machine_proc(
         &mut self,
         purpose: Purpose,
@@ -135,7 +135,7 @@ impl<'a> Lowering<'a> {
         only_if(self.chart.can_finish(ROOT), || Op::If(is_done(self.chart, ROOT), vec![op]))
     }
 
-    /// The same operations, in a procedure that returns at once if the machine has finished.
+    /// Puts a return before the operations, which is taken if the machine has finished.
     pub fn unless_finished(&self, ops: Ops) -> Ops {
         if ops.is_empty() {
             return ops;

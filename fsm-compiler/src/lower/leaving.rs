@@ -7,7 +7,7 @@ use crate::program::{BodyKind, Cell, ChildCommand, Observed, Op, Ops, Purpose, Z
 /// How one rule goes through the states that it leaves.
 #[derive(Clone, Copy)]
 pub struct Departure {
-    /// A state that is certain to be active. The way to it is straight-line code, and the machine
+    /// A state that is certain to be active. The path to it is straight-line code, and the machine
     /// is asked only about the rest.
     pub known: StateId,
     pub sharing: Sharing,
@@ -41,8 +41,8 @@ impl Lowering<'_> {
         }
     }
 
-    /// What `lower` gives for the inside of a state. On the way to the known state that is spelled
-    /// out, and elsewhere all rules share one procedure.
+    /// What `lower` gives for the inside of a state. It is spelled out if the state is on the path
+    /// to the known one, or if sharing is forbidden. Otherwise all rules call one procedure.
     pub fn leave_inside(
         &mut self,
         purpose: Purpose,
@@ -50,10 +50,10 @@ impl Lowering<'_> {
         departure: Departure,
         lower: impl FnOnce(&mut Self, Departure) -> Ops,
     ) -> Ops {
-        // Spelling out a way through regions would cost their number times the number of rules.
-        let is_on_the_way =
+        // Spelling out a path through regions would cost their number times the number of rules.
+        let is_on_path =
             self.chart.encloses(state, departure.known) && !self.chart.is_parallel(state);
-        if is_on_the_way || departure.sharing == Sharing::SpelledOut {
+        if is_on_path || departure.sharing == Sharing::SpelledOut {
             return lower(self, departure);
         }
         self.call_shared(purpose, state, |this| lower(this, Departure::sharing_from(state)))
@@ -100,7 +100,8 @@ impl Lowering<'_> {
         let zone = layout.zone_of(top);
         let known = if chart.contains(top, known) { known } else { top };
         let path: Vec<_> = chart.lineage(known).take_while(|it| chart.contains(top, *it)).collect();
-        // Anything inside this state may be active. Outside it, only the path is.
+        // This is the outermost state on the path that has regions, or else `known`. Any of its
+        // descendants may be active. Above it, only the path is.
         let uncertain = path.iter().copied().rfind(|it| chart.is_parallel(*it)).unwrap_or(known);
 
         let mut ops = self.call_shared(Purpose::ReleaseRegions, uncertain, |this| {

@@ -20,8 +20,9 @@ struct Microstep {
     schedules: HashMap<RuleId, RuleSchedule>,
     /// The states that hold a rule for the cause, other than a `first on`, or that embed a machine.
     listeners: Vec<StateId>,
-    /// The states whose embedded machines share the microstep with other regions.
-    sharing: HashSet<StateId>,
+    /// The states whose embedded machine does not end the microstep by picking a rule. That is all
+    /// of them for `then`, and otherwise those with a rival listener.
+    non_exclusive_embeds: HashSet<StateId>,
     /// The choices that have been staged so far.
     staged: Vec<ChoiceId>,
 }
@@ -38,7 +39,7 @@ impl Lowering<'_> {
             cause,
             schedules: schedules(chart, cause),
             listeners: chart.state_ids().filter(listens).collect(),
-            sharing: HashSet::new(),
+            non_exclusive_embeds: HashSet::new(),
             staged: Vec::new(),
         };
         let mut ops = match cause {
@@ -49,7 +50,9 @@ impl Lowering<'_> {
         ops.extend(self.each_active_state(ROOT, &mut |this, state| this.first_rules(state, cause)));
         if matches!(cause, Cause::EVENT | Cause::Then) {
             ops.extend(
-                self.each_active_state(ROOT, &mut |this, state| this.ask_child(state, &mut step)),
+                self.each_active_state(ROOT, &mut |this, state| {
+                    this.ask_embedded(state, &mut step)
+                }),
             );
         }
         ops.extend(self.pick_in_zone(ROOT, Ops::new(), &mut step));
@@ -123,7 +126,7 @@ impl Lowering<'_> {
         })
     }
 
-    fn ask_child(&mut self, state: StateId, step: &mut Microstep) -> Ops {
+    fn ask_embedded(&mut self, state: StateId, step: &mut Microstep) -> Ops {
         if self.chart[state].embed.is_none() {
             return Ops::new();
         }
@@ -135,7 +138,7 @@ impl Lowering<'_> {
             ChildCommand::Hand
         };
         if command != ChildCommand::Hand {
-            step.sharing.insert(state);
+            step.non_exclusive_embeds.insert(state);
         }
         vec![Op::Child(state, command, self.announce_done(state))]
     }
@@ -173,7 +176,7 @@ impl Lowering<'_> {
         } else {
             self.each_active_child(state, |this, child| this.pick(child, zone, step))
         };
-        if step.sharing.contains(&state) {
+        if step.non_exclusive_embeds.contains(&state) {
             ops.push(Op::If(Test::Flag(Flag::ChildTook(state)), vec![Op::Break(zone)]));
         }
         let mut arms = Vec::new();
@@ -214,9 +217,10 @@ impl Lowering<'_> {
         let mut inner_rules = chart.subtree(state).skip(1).flat_map(|inner| &chart[inner].rules);
         let mut outer_rules = chart.lineage(state).flat_map(|outer| chart.rules_of(outer));
         let blocks = |rule| step.schedules.get(rule).is_some_and(|it| it.blocks_ancestor_rules);
-        let has_sharing_child = chart.subtree(state).any(|inner| step.sharing.contains(&inner));
+        let has_non_exclusive_embed =
+            chart.subtree(state).any(|inner| step.non_exclusive_embeds.contains(&inner));
         inner_rules.any(blocks)
-            || (has_sharing_child && outer_rules.any(|(_, rule)| step.cause.concerns(rule)))
+            || (has_non_exclusive_embed && outer_rules.any(|(_, rule)| step.cause.concerns(rule)))
     }
 
     /// What happens where a choice is picked.
@@ -225,7 +229,7 @@ impl Lowering<'_> {
         let outcome = self.outcome(choice);
         if matches!(self.chart[choice].goal, Goal::Defer) {
             // The event is kept only if no other region takes it.
-            let must_wait = schedule.has_rivals || !step.sharing.is_empty();
+            let must_wait = schedule.has_rivals || !step.non_exclusive_embeds.is_empty();
             return if must_wait {
                 vec![Op::SetFlag(Flag::Deferring), Op::Break(zone)]
             } else {
@@ -240,7 +244,8 @@ impl Lowering<'_> {
         if schedule.may_conflict && outcome == Outcome::Transitioned {
             ops = vec![Op::If(Test::Reserve(self.zones_left(choice)), ops)];
         }
-        // The last rule that can match skips all later uses of the event, so it may move the payload.
+        // If no later rule can match, leave picking altogether. rustc then sees no further use of
+        // the event, so this rule may move the payload.
         ops.push(Op::Break(if schedule.has_later_rules { zone } else { Label::Picking }));
         ops
     }

@@ -100,7 +100,8 @@ impl Lowering<'_> {
         };
         let has_slot = memory.records_child(chart, state);
         let has_regions = chart.is_parallel(state);
-        let record = |held: StateId| Op::Record(Slot::LastChild(state), Some(held));
+        // A state with regions has no single child, so it records itself to show that it was visited.
+        let record = |recorded: StateId| Op::Record(Slot::LastChild(state), Some(recorded));
         self.leave_inside(purpose, state, departure, |this, departure| {
             let mut ops = only_if(has_slot && has_regions, || record(state));
             ops.extend(this.each_child_left(state, departure.known, |this, child| {

@@ -20,7 +20,8 @@ struct Link {
 struct Chains<'a> {
     chart: &'a Chart,
     procs: &'a mut Vec<Proc>,
-    /// Along one line of descent, the first and the last state say what lies between.
+    /// The chains made so far. Two runs with the same purpose and ends hold the same operations,
+    /// because one line of descent joins the ends and each state has one procedure that enters it.
     known: HashMap<(Purpose, StateId, StateId), ProcId>,
 }
 
@@ -77,6 +78,7 @@ impl Chains<'_> {
         (!self.chart.is_leaf(link.state)).then_some(link)
     }
 
+    /// The new procedure gets its effects, and its place in the order, from the pass `unused`.
     fn chain(&mut self, first: Link, last: Link, ops: impl Iterator<Item = Op>) -> ProcId {
         *self.known.entry((first.purpose, first.state, last.state)).or_insert_with(|| {
             self.procs.push(Proc::new(first.purpose, first.state, Signature::Plain, ops.collect()));

@@ -61,7 +61,7 @@ impl BitOrAssign for Footprint {
 }
 
 impl Footprint {
-    /// All but what the rule's phases show.
+    /// What can be read from the rule itself. `footprints` adds the effects of its phases.
     fn of_head(chart: &Chart, id: RuleId) -> Self {
         let rule = &chart[id];
         let asks_active = rule.tests().any(|code| {
@@ -93,7 +93,8 @@ impl Footprint {
     }
 }
 
-/// Leaving a final can change whether another region's final completes their parent.
+/// Leaving a final is observable even without an `exit` body. It can change whether another
+/// region's final completes their parent.
 fn leaves_awaited_final(chart: &Chart, choice: ChoiceId) -> bool {
     let state = chart[choice.0].state;
     let region = chart.region_of(state);
@@ -150,7 +151,7 @@ fn rules_to_keep_staged(
     let (clashing, mut others): (Vec<_>, Vec<_>) =
         chart.rival_groups(cause).into_iter().partition(has_clash);
     let mut staged: HashSet<_> = clashing.into_iter().flatten().collect();
-    // If one rule is staged, stage every rule that shares a trigger with it.
+    // A group stays staged as a whole, and so does any group that has a rule in common with it.
     while let Some(index) =
         others.iter().position(|group| group.iter().any(|it| staged.contains(it)))
     {

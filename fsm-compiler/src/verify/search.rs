@@ -13,10 +13,12 @@ use crate::model::Message;
 #[derive(Clone, Copy)]
 pub struct Limit {
     pub configurations: usize,
+    /// Units of effort, as the evaluator and the explorer count them.
     pub steps: usize,
 }
 
 impl Limit {
+    /// The limit that `docs/proofs.md` states.
     pub const STATED: Self = Self { configurations: 100_000, steps: 40_000_000 };
     /// For answers that are only nice to have.
     pub const BRIEF: Self = Self { steps: 1_000_000, ..Self::STATED };
@@ -44,6 +46,7 @@ struct Found {
     /// How it was first reached.
     from: Option<usize>,
     call: Call,
+    /// The answers given at each branch point, to replay the call.
     guesses: Vec<usize>,
 }
 
@@ -57,7 +60,7 @@ pub struct Search<'a> {
     limit: Limit,
     found: Vec<Found>,
     numbers: HashMap<Rc<Configuration>, usize>,
-    /// How many configurations have had all their calls made; `None` before `new`.
+    /// How many configurations have had all their calls made. `None` until the machine's `new` has been.
     explored: Option<usize>,
 }
 
@@ -130,12 +133,12 @@ impl<'a> Search<'a> {
         Ok(traps)
     }
 
-    /// The fewest calls to a configuration that passes the test, of which `found` is the first.
+    /// The fewest calls to a configuration that passes the test. `found` is this search's nearest.
     pub fn shortest(&self, found: usize, test: impl Fn(&Configuration) -> bool) -> Vec<ToldCall> {
-        // This search may have spent several frames on what one can do.
-        let mut unhurried = Self::with(self.abstraction, Limit::BRIEF, Polling::Whole);
-        match (self.polling == Polling::UntilFirstChange).then(|| unhurried.find(test)) {
-            Some(Ok(Some(found))) => unhurried.path(found),
+        // This search may end a frame at its first change, so a brief one with whole frames goes first.
+        let mut whole_frames = Self::with(self.abstraction, Limit::BRIEF, Polling::Whole);
+        match (self.polling == Polling::UntilFirstChange).then(|| whole_frames.find(test)) {
+            Some(Ok(Some(found))) => whole_frames.path(found),
             _ => self.path(found),
         }
     }
@@ -158,12 +161,12 @@ impl<'a> Search<'a> {
     /// Tells whether there was anything left to explore.
     fn explore_one(&mut self) -> Result<bool, TooLarge> {
         match self.explored {
-            None => self.make(None, &self.abstraction.unstarted(), Call::New)?,
+            None => self.explore_call(None, &self.abstraction.unstarted(), Call::New)?,
             Some(from) if from == self.found.len() => return Ok(false),
             Some(from) => {
                 let start = Rc::clone(&self.found[from].machine);
                 for call in self.possible_calls() {
-                    self.make(Some(from), &start, call)?;
+                    self.explore_call(Some(from), &start, call)?;
                 }
             }
         }
@@ -180,7 +183,7 @@ impl<'a> Search<'a> {
         calls
     }
 
-    fn make(
+    fn explore_call(
         &mut self,
         from: Option<usize>,
         start: &Configuration,
