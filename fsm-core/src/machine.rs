@@ -104,7 +104,13 @@ pub trait Machine: Sized {
 ///
 /// An associated type would forbid a public machine to take a private type.
 #[diagnostic::on_unimplemented(message = "`{Self}` does not take the arguments `{Arguments}`")]
-pub trait TakesArguments<Arguments>: Machine {}
+pub trait TakesArguments<Arguments>: Machine {
+    #[doc(hidden)]
+    #[inline(always)]
+    fn arguments(arguments: Arguments) -> Arguments {
+        arguments
+    }
+}
 
 /// The result of `try_handle`.
 type Tried<M> = Result<Outcome, Refused<<M as Machine>::Event, <M as Machine>::State>>;
@@ -123,12 +129,6 @@ macro_rules! operations {
             #[inline(always)]
             fn lend(context: Context) -> Context {
                 context
-            }
-
-            #[doc(hidden)]
-            #[inline(always)]
-            fn arguments(arguments: Arguments) -> Arguments {
-                arguments
             }
 
             #[doc(hidden)]

@@ -120,9 +120,12 @@ impl Body<'_> {
 
     /// The child's arguments, with no temporary left alive while its `enter` bodies run.
     fn arguments(&self, state: StateId, embed: &Embed) -> TokenStream {
-        let create = self.creator(state, embed);
+        let fsm = self.e.fsm;
+        let ty = self.e.child_type(state);
+        // `Create` would need the type of the context, which `impl Trait` leaves open here.
+        let takes = respan_shallow(quote!(#fsm::TakesArguments<_>), at(embed));
         let values = embed.args.iter().map(|code| self.e.spliced(code));
-        quote_spanned!(at(embed)=> let arguments = #create::arguments((#(#values,)*));)
+        quote_spanned!(at(embed)=> let arguments = <#ty as #takes>::arguments((#(#values,)*));)
     }
 
     /// Statements to come first, and the child's context. One call checks it everywhere, so that a
