@@ -209,7 +209,7 @@ mod west_world {
     struct ElsaByHand {
         urge: bool,
         doing: Doing,
-        kept: arrayvec::ArrayVec<Message, 2>,
+        kept: arrayvec::ArrayVec<Message, 8>,
     }
     pub const ELSA: super::Row = super::row::<Elsa, ElsaByHand>("west_world's Elsa");
 }
@@ -238,7 +238,7 @@ mod squad {
         struct ByHand {
             is_recruit: bool,
             role: super::Role,
-            kept: arrayvec::ArrayVec<Message, 8>,
+            kept: arrayvec::ArrayVec<Message, 2>,
         }
         pub const ROW: super::Row = super::row::<Soldier, ByHand>("squad, by messages");
     }
