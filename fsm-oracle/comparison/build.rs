@@ -16,8 +16,9 @@ use fsm_oracle::{Features, generate};
 /// step that is long enough to be split.
 const USUAL_SEEDS: &str = "0..200,263,590,1259,1340,432,770,10714,1000000..1000003";
 
-/// Some of those again, with other settings of the passes.
-const RETUNED_SEEDS: [(&str, &str); 2] = [("off", "0..40"), ("forced", "30..80,10714")];
+/// Charts for other settings of the passes. 5018 splits a switch around a region that embeds a
+/// machine, and 5176 leaves regions by a rule whose `match` has borrowed its state.
+const RETUNED_SEEDS: [(&str, &str); 2] = [("off", "0..40"), ("forced", "30..80,5018,5176,10714")];
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=build.rs");

@@ -17,7 +17,7 @@ impl Lowering<'_> {
         let is_machine_borrowed = staged.iter().any(|choice| self.may_borrow_data(*choice));
         let mut ranked = Vec::new();
         for &choice in staged {
-            let is_borrowed = is_machine_borrowed || chart.holds_borrow(choice);
+            let is_borrowed = is_machine_borrowed || chart[choice.0].can_borrow();
             let sharing = if is_borrowed { Sharing::SpelledOut } else { Sharing::Shared };
             ranked.push((choice, self.transition(choice, sharing)));
         }
@@ -46,7 +46,7 @@ impl Lowering<'_> {
 
     fn may_borrow_data(&self, choice: ChoiceId) -> bool {
         let mut uses = self.chart[choice.0].tests().flat_map(|code| &code.uses);
-        self.chart.holds_borrow(choice) && uses.any(|used| matches!(used.name, Name::Data(_)))
+        self.chart[choice.0].can_borrow() && uses.any(|used| matches!(used.name, Name::Data(_)))
     }
 
     fn zone_of(&self, choice: ChoiceId) -> ZoneId {

@@ -21,7 +21,7 @@ impl Lowering<'_> {
     /// A choice that is a microstep by itself.
     pub fn run(&mut self, choice: ChoiceId) -> Ops {
         let sharing =
-            if self.chart.holds_borrow(choice) { Sharing::SpelledOut } else { Sharing::Shared };
+            if self.chart[choice.0].can_borrow() { Sharing::SpelledOut } else { Sharing::Shared };
         let Transition { announce, exits, act, release, entries } =
             self.transition(choice, sharing);
         let exits = exits.into_iter().rev().flat_map(|(_, ops)| ops);

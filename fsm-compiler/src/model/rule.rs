@@ -171,14 +171,6 @@ impl Chart {
             .any(|bound| self.choices(rule).any(|choice| self.actions_mention(choice, &bound.name)))
     }
 
-    /// Whether its actions use something that its condition or its `match` may have borrowed. The
-    /// borrow then lasts while the rule's states are left.
-    pub fn holds_borrow(&self, choice: ChoiceId) -> bool {
-        let of_arm = self[choice].arm.iter().flat_map(|arm| &arm.bindings);
-        let mut bindings = self[choice.0].bindings.iter().chain(of_arm);
-        self[choice.0].can_borrow() && bindings.any(|it| self.actions_mention(choice, &it.name))
-    }
-
     /// Whether the state that holds the rule is still active after this choice.
     pub fn stays(&self, choice: ChoiceId) -> bool {
         !self.leaves(&self[choice].scopes, self[choice.0].state)

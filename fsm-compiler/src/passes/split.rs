@@ -4,8 +4,8 @@
 use super::Tuning;
 use crate::model::{Chart, StateId};
 use crate::program::{
-    ChildCommand, Flag, Label, Layout, Op, Ops, Proc, ProcId, Program, Purpose, Signature, any,
-    size, visit,
+    ChildCommand, Flag, Label, Layout, Op, Ops, Proc, ProcId, Program, Purpose, Signature, Test,
+    any, size, visit,
 };
 
 pub fn run(chart: &Chart, program: &mut Program, tuning: &Tuning) {
@@ -120,6 +120,8 @@ impl Splitter<'_> {
             Op::SetFlag(flag) | Op::ClearFlag(flag) => {
                 matches!(flag, Flag::Moved | Flag::Due | Flag::Settled | Flag::ChildLent(_))
             }
+            // The embedded machines were asked before the switch, and left their answers in locals.
+            Op::If(Test::Flag(Flag::ChildTook(_)), _) => false,
             Op::Child(_, command, _) => {
                 !matches!(command, ChildCommand::Hand | ChildCommand::Share | ChildCommand::Then)
             }
